@@ -1,0 +1,47 @@
+// Package dataset holds a user's data after decoding, free of any file format.
+package dataset
+
+import "strings"
+
+// Table is a decoded input: the rows of a text table, or a folder of pictures.
+type Table struct {
+	Columns []Column
+	// Width and Height are set when each row's numbers are a picture's pixels, row by row.
+	Width, Height int
+	// Places says where each row came from, as "digits.csv:12" or "faces/ada.png". It serves
+	// messages only and is never stored.
+	Places []string
+}
+
+// Column holds either Numbers, with NaN for a missing cell, or Text, with "" for one.
+type Column struct {
+	Name    string
+	Numbers []float64
+	Text    []string
+}
+
+// IsText reports whether the column holds text rather than numbers.
+func (c Column) IsText() bool { return c.Text != nil }
+
+// Rows returns the number of rows.
+func (t *Table) Rows() int {
+	if len(t.Columns) == 0 {
+		return 0
+	}
+	return max(len(t.Columns[0].Numbers), len(t.Columns[0].Text))
+}
+
+// Find returns the index of the named column, or -1. Letter case matters only between
+// columns that differ in nothing else.
+func (t *Table) Find(name string) int {
+	found := -1
+	for i, column := range t.Columns {
+		if column.Name == name {
+			return i
+		}
+		if found < 0 && strings.EqualFold(column.Name, name) {
+			found = i
+		}
+	}
+	return found
+}
