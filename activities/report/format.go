@@ -1,0 +1,167 @@
+package report
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/lesionlab/lesionlab/models/results"
+)
+
+const (
+	missing = "–"
+	minus   = "−"
+)
+
+func known(value *float64) bool {
+	return value != nil && !math.IsNaN(*value) && !math.IsInf(*value, 0)
+}
+
+func bounded(i results.Interval) bool { return known(i.Low) && known(i.High) }
+
+// unit is how a metric's values are shown: rates as percentages, their differences as points.
+type unit struct {
+	factor               float64
+	decimals             int
+	suffix, changeSuffix string
+}
+
+func unitOf(m results.Metric) unit {
+	if m.Rate {
+		return unit{factor: 100, decimals: 1, suffix: "%", changeSuffix: " points"}
+	}
+	return unit{factor: 1, decimals: 3}
+}
+
+// title heads an axis or a column of scores.
+func (u unit) title(label string) string { return withNote(label, u.suffix) }
+
+// changeTitle heads a column of differences.
+func (u unit) changeTitle(label string) string {
+	return withNote(label, strings.TrimSpace(u.changeSuffix))
+}
+
+func (u unit) number(value float64) string { return decimal(value*u.factor, u.decimals) }
+
+func (u unit) score(value *float64) string {
+	if !known(value) {
+		return missing
+	}
+	return u.number(*value) + u.suffix
+}
+
+// size formats the magnitude of a difference, with up to three more decimals where it would
+// otherwise read as zero.
+func (u unit) size(difference float64) string {
+	size := math.Abs(difference * u.factor)
+	for decimals := u.decimals; decimals <= u.decimals+3; decimals++ {
+		if size*math.Pow10(decimals) > 0.5 {
+			return decimal(size, decimals)
+		}
+	}
+	return decimal(0, u.decimals)
+}
+
+func (u unit) signed(difference float64) string {
+	size := u.size(difference)
+	switch {
+	case isZero(size):
+		return size
+	case difference < 0:
+		return minus + size
+	}
+	return "+" + size
+}
+
+func decimal(value float64, decimals int) string {
+	digits := strconv.FormatFloat(math.Abs(value), 'f', decimals, 64)
+	if value < 0 && !isZero(digits) {
+		return minus + digits
+	}
+	return digits
+}
+
+func isZero(digits string) bool { return strings.Trim(digits, "0.") == "" }
+
+// significant formats a value with at most so many significant digits, and no exponent.
+func significant(value float64, digits int) string {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'e', digits-1, 64), 64)
+	return strings.Replace(strconv.FormatFloat(rounded, 'f', -1, 64), "-", minus, 1)
+}
+
+// levelText shows a level as its author wrote it, without the noise of a computed range.
+func levelText(level float64) string { return significant(level, 10) }
+
+// bounds is empty when the interval has none.
+func bounds(i results.Interval, format func(float64) string) string {
+	if !bounded(i) {
+		return ""
+	}
+	return format(*i.Low) + " to " + format(*i.High)
+}
+
+// span is "low to high", or one of them when they read the same.
+func span(low, high string) string {
+	if low == high {
+		return low
+	}
+	return low + " to " + high
+}
+
+func pValue(p *float64) string {
+	switch {
+	case !known(p):
+		return missing
+	case *p < 0.001:
+		return "<0.001"
+	}
+	return decimal(*p, 3)
+}
+
+func withNote(text, note string) string {
+	if note == "" {
+		return text
+	}
+	return text + " (" + note + ")"
+}
+
+// counted is "1 level" or "2 levels".
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+// listed is "a, b and c".
+func listed(items []string) string {
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
+}
+
+// brief keeps a user's name from swamping the sentence it is in.
+func brief(name string) string {
+	const kept = 45
+	runes := []rune(name)
+	if len(runes) <= 2*kept {
+		return name
+	}
+	return string(runes[:kept]) + "…" + string(runes[len(runes)-kept:])
+}
+
+// damageText is "prune 0.5", or "healthy".
+func damageText(damage string, level float64) string {
+	if damage == results.None {
+		return "healthy"
+	}
+	return brief(damage) + " " + levelText(level)
+}
+
+func repairText(repair string) string {
+	if repair == results.None {
+		return "no repair"
+	}
+	return repair
+}

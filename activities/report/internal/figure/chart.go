@@ -1,0 +1,171 @@
+package figure
+
+import "slices"
+
+const (
+	chartWidth = 400.0
+	plotHeight = 210.0
+	// maxMarkers keeps a line of many points from turning into a row of beads.
+	maxMarkers = 12
+)
+
+// Chart is one panel of lines with bands, above its legend.
+type Chart struct {
+	Title, Subtitle string
+	X, Y            Axis
+	Lines           []Line
+	Rules           []Rule
+	// Keys explain the styles of the lines. Each group starts a row of the legend.
+	Keys [][]Key
+	// BandLabel and RuleLabel join the legend when the chart has such a thing.
+	BandLabel, RuleLabel string
+}
+
+// Line joins its points in order.
+type Line struct {
+	Style  Style
+	Points []Point
+}
+
+// Point is an estimate and the band around it, which is empty when Low equals High.
+type Point struct {
+	X, Y, Low, High float64
+}
+
+// Rule is a dotted horizontal line of reference.
+type Rule struct {
+	Style Style
+	Y     float64
+}
+
+// Key names a style in the legend.
+type Key struct {
+	Style Style
+	Label string
+}
+
+// Draw renders the chart.
+func (chart Chart) Draw() Drawing {
+	c := &canvas{width: chartWidth}
+	top := c.heading(chart.Title, chart.Subtitle) + 14
+	yTitle := wrap(chart.Y.Label, plotHeight, 2)
+	xTicks, yTicks := chart.X.ticks(), chart.Y.ticks()
+	left := margin + float64(len(yTitle))*lineHeight + widestLabel(yTicks) + 16
+	x := scale{xTicks, left, chartWidth - margin - max(6, widestLabel(xTicks)/2)}
+	y := scale{yTicks, top + plotHeight, top}
+
+	c.yAxis(x, y, yTitle)
+	bottom := c.xAxis(x, y, chart.X.Label)
+	for _, rule := range chart.Rules {
+		c.rule(rule.Style, x.start, x.end, y.at(rule.Y))
+	}
+	for _, line := range chart.Lines {
+		if line.banded() {
+			c.band(line.Style, line.outline(x, y))
+		}
+	}
+	for _, line := range chart.Lines {
+		positions := line.positions(x, y)
+		c.stroke(line.Style, positions)
+		c.markers(line.Style, Spread(positions, maxMarkers))
+	}
+	bottom = c.legend(bottom+8, chart.entries(c)...)
+	return c.finish(bottom+margin, chart.Title+": "+chart.Y.Label+" against "+chart.X.Label)
+}
+
+// axisGap sets the axes off from the data, so that lines at 0 stay visible.
+const axisGap = 6.0
+
+func (c *canvas) yAxis(x, y scale, title []string) {
+	for i, line := range title {
+		c.Printf(`<text transform="translate(%.1f %.1f) rotate(-90)"%s>%s</text>`,
+			margin+fontSize-2+float64(i)*lineHeight, (y.start+y.end)/2, atMiddle, line)
+	}
+	spine := x.start - axisGap
+	c.Printf(`<path stroke="%s" d="M%.1f %.1fV%.1f"/>`, mutedInk, spine, y.start, y.end)
+	for _, t := range y.ticks {
+		at := y.at(t.value)
+		c.Printf(`<path stroke="%s" d="M%.1f %.1fH%.1f"/>`, gridInk, x.start, at, x.end)
+		c.Printf(`<path stroke="%s" d="M%.1f %.1fh-4"/>`, mutedInk, spine, at)
+		c.text(spine-7, at, atEnd, t.label)
+	}
+}
+
+// xAxis returns the y beneath its title.
+func (c *canvas) xAxis(x, y scale, title string) float64 {
+	spine := y.start + axisGap
+	c.Printf(`<path stroke="%s" d="M%.1f %.1fH%.1f"/>`, mutedInk, x.start, spine, x.end)
+	labelEvery := 1 + int((widestLabel(x.ticks)+4)*float64(len(x.ticks)-1)/(x.end-x.start))
+	for i, t := range x.ticks {
+		at := x.at(t.value)
+		c.Printf(`<path stroke="%s" d="M%.1f %.1fv4"/>`, mutedInk, at, spine)
+		if i%labelEvery == 0 {
+			c.text(at, spine+13, atMiddle, t.label)
+		}
+	}
+	bottom := spine + 23
+	for _, line := range wrap(title, x.end-x.start, 2) {
+		c.text((x.start+x.end)/2, bottom+lineHeight/2, atMiddle, line)
+		bottom += lineHeight
+	}
+	return bottom
+}
+
+func (chart Chart) entries(c *canvas) [][]entry {
+	var groups [][]entry
+	for _, keys := range chart.Keys {
+		var group []entry
+		for _, key := range keys {
+			group = append(group, entry{key.Label, func(x, y float64) {
+				c.stroke(key.Style, []position{{x, y}, {x + sampleWidth, y}})
+				c.markers(key.Style, []position{{x + sampleWidth/2, y}})
+			}})
+		}
+		groups = append(groups, group)
+	}
+	var notes []entry
+	neutral := Style{Hue: Neutral}
+	if slices.ContainsFunc(chart.Lines, Line.banded) {
+		notes = append(notes, entry{chart.BandLabel, func(x, y float64) {
+			c.band(neutral, []position{{x, y - 5}, {x + sampleWidth, y - 5}, {x + sampleWidth, y + 5}, {x, y + 5}})
+		}})
+	}
+	if len(chart.Rules) > 0 {
+		notes = append(notes, entry{chart.RuleLabel, func(x, y float64) { c.rule(neutral, x, x+sampleWidth, y) }})
+	}
+	return append(groups, notes)
+}
+
+func (l Line) banded() bool {
+	return slices.ContainsFunc(l.Points, func(p Point) bool { return p.Low != p.High })
+}
+
+func (l Line) positions(x, y scale) []position {
+	positions := make([]position, len(l.Points))
+	for i, p := range l.Points {
+		positions[i] = position{x.at(p.X), y.at(p.Y)}
+	}
+	return positions
+}
+
+// outline runs along the top of the band and back along its bottom.
+func (l Line) outline(x, y scale) []position {
+	outline := make([]position, 2*len(l.Points))
+	for i, p := range l.Points {
+		outline[i] = position{x.at(p.X), y.at(p.High)}
+		outline[len(outline)-1-i] = position{x.at(p.X), y.at(p.Low)}
+	}
+	return outline
+}
+
+// Spread picks at most limit items at even steps, always with the first and the last.
+func Spread[T any](items []T, limit int) []T {
+	if len(items) <= limit {
+		return items
+	}
+	picked := make([]T, limit)
+	for i := range picked {
+		picked[i] = items[i*(len(items)-1)/(limit-1)]
+	}
+	return picked
+}

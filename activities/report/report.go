@@ -1,0 +1,125 @@
+// Package report turns a study's findings into one page that works offline, and its figures.
+//
+// Each section of the page is a method of page in a file of its own. Everything shown comes from
+// the findings, and the same findings always give the same bytes.
+package report
+
+import (
+	"cmp"
+	_ "embed"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/lesionlab/lesionlab/activities/report/internal/figure"
+	"github.com/lesionlab/lesionlab/activities/report/internal/markup"
+	"github.com/lesionlab/lesionlab/models/results"
+)
+
+// Revision enters the report's store key. Raise it whenever Render's output changes.
+const Revision = 1
+
+const pageFile = "report.html"
+
+//go:embed report.css
+var styleSheet string
+
+// page is a report being written.
+type page struct {
+	markup.Buffer
+	*study
+	files   map[string][]byte
+	figures int
+}
+
+type section struct {
+	id, title string
+	write     func()
+}
+
+// Render returns the report's files by their paths: "report.html" and "figures/NAME.svg".
+func Render(f *results.Findings) (map[string][]byte, error) {
+	if err := check(f); err != nil {
+		return nil, fmt.Errorf("cannot write the report: %w", err)
+	}
+	p := &page{study: newStudy(f), files: map[string][]byte{}}
+	sections := p.sections()
+	p.writeOpening(sections)
+	for _, s := range sections {
+		p.Printf("<section id=\"%s\"><h2>%s</h2>\n", s.id, s.title)
+		s.write()
+		p.Printf("</section>\n")
+	}
+	p.Printf("</main><footer>Made with lesionlab. These are research models, not validated on patients, " +
+		"and nothing here is a diagnosis.</footer></body></html>\n")
+	p.files[pageFile] = p.Bytes()
+	return p.files, nil
+}
+
+func check(f *results.Findings) error {
+	if len(f.Variants) == 0 {
+		return errors.New("the findings have no variant")
+	}
+	for _, exhibit := range f.Exhibits {
+		for _, r := range exhibit.Recalls {
+			if err := cmp.Or(figure.Check(r.Stored), figure.Check(r.Cue), figure.Check(r.Recalled)); err != nil {
+				return fmt.Errorf("cue %q of variant %q: %w", r.Label, exhibit.Variant, err)
+			}
+		}
+	}
+	return nil
+}
+
+// sections lists what this study has to show, in the order of the page.
+func (p *page) sections() []section {
+	sections := []section{{"findings", "Findings", p.writeFindings}}
+	if len(p.lesions) > 0 {
+		sections = append(sections, section{"curves", "Damage curves", p.writeCurves})
+	}
+	if sheets := p.sheets(); len(sheets) > 0 {
+		sections = append(sections, section{"patterns", "Recalled patterns", func() { p.writeSheets(sheets) }})
+	}
+	if len(p.Published) > 0 {
+		sections = append(sections, section{"published", "Published figures", p.writePublished})
+	}
+	return append(sections, section{"tables", "Tables", p.writeTables}, section{"methods", "Methods", p.writeMethods})
+}
+
+func (p *page) writeOpening(sections []section) {
+	p.Printf(`<!DOCTYPE html>
+<html lang="en-GB"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+<link rel="icon" href="data:,">
+<title>%s · lesionlab</title>
+<style>
+%s</style></head>
+<body><header><p class="kicker">lesionlab report</p><h1>%[1]s</h1>
+`, p.Name, markup.Raw(styleSheet))
+	for paragraph := range strings.SplitSeq(p.Description, "\n\n") {
+		if strings.TrimSpace(paragraph) != "" {
+			p.Printf("<p class=\"lead\">%s</p>\n", paragraph)
+		}
+	}
+	p.Printf("<nav>")
+	for _, s := range sections {
+		p.Printf(`<a href="#%s">%s</a>`, s.id, s.title)
+	}
+	p.Printf("</nav></header><main>\n")
+}
+
+// fold writes content behind a line that the reader opens, or under a plain heading.
+func (p *page) fold(folded bool, title string, content func()) {
+	if !folded {
+		if title != "" {
+			p.Printf("<h4>%s</h4>\n", title)
+		}
+		content()
+		return
+	}
+	p.Printf("<details><summary>%s</summary>\n", title)
+	content()
+	p.Printf("</details>\n")
+}
+
+func (p *page) writeNote(text string) { p.Printf("<p class=\"note\">%s</p>\n", text) }

@@ -1,0 +1,92 @@
+package report
+
+import (
+	"cmp"
+
+	"github.com/lesionlab/lesionlab/activities/report/internal/markup"
+	"github.com/lesionlab/lesionlab/models/results"
+)
+
+// maxOpenRows is how many rows a group of tables may have before each of them folds.
+const maxOpenRows = 30
+
+type table struct {
+	title, footnote string
+	header          []string
+	// labels counts the leading columns that name a row. The others hold numbers.
+	labels int
+	rows   [][]cell
+}
+
+// cell is a value and, in brackets, a note such as its interval.
+type cell struct {
+	text, note string
+	strong     bool
+}
+
+func intervalCell(i results.Interval, format func(float64) string) cell {
+	if !known(i.Estimate) {
+		return cell{text: missing}
+	}
+	return cell{text: format(*i.Estimate), note: bounds(i, format)}
+}
+
+// writeGroup writes tables that belong together under one heading, if any has rows.
+func (p *page) writeGroup(heading string, tables []table, notes ...string) {
+	rows := 0
+	for _, t := range tables {
+		rows += len(t.rows)
+	}
+	if rows == 0 {
+		return
+	}
+	if heading != "" {
+		p.Printf("<h3>%s</h3>\n", heading)
+	}
+	for _, note := range notes {
+		p.writeNote(note)
+	}
+	folded := rows > maxOpenRows
+	for _, t := range tables {
+		if len(t.rows) == 0 {
+			continue
+		}
+		title := t.title
+		if folded {
+			title = withNote(cmp.Or(title, "Table"), counted(len(t.rows), "row"))
+		}
+		p.fold(folded, title, func() { p.writeTable(t) })
+	}
+}
+
+func (p *page) writeTable(t table) {
+	class := func(column int) markup.Raw {
+		if column < t.labels {
+			return ` class="name"`
+		}
+		return ""
+	}
+	p.Printf(`<div class="scroll"><table><thead><tr>`)
+	for column, title := range t.header {
+		p.Printf("<th%s>%s</th>", class(column), title)
+	}
+	p.Printf("</tr></thead><tbody>\n")
+	for _, row := range t.rows {
+		p.Printf("<tr>")
+		for column, c := range row {
+			format := "<td%s>%s"
+			if c.strong {
+				format = "<td%s><b>%s</b>"
+			}
+			p.Printf(format, class(column), c.text)
+			if c.note != "" {
+				p.Printf(" <small>(%s)</small>", c.note)
+			}
+		}
+		p.Printf("\n")
+	}
+	p.Printf("</tbody></table></div>\n")
+	if t.footnote != "" {
+		p.writeNote(t.footnote)
+	}
+}

@@ -1,0 +1,138 @@
+package report
+
+import (
+	"slices"
+
+	"github.com/lesionlab/lesionlab/models/results"
+)
+
+func (p *page) writeTables() {
+	var summaries, differences []table
+	for i := range p.Variants {
+		v := &p.Variants[i]
+		summaries = append(summaries, p.summaryTable(v))
+		differences = append(differences, p.differenceTable(v))
+	}
+	p.writeGroup("Scores", summaries, "Estimates over replicates, with 95% intervals in brackets where the data give them.")
+	p.writeGroup("ED50", []table{p.ed50Table()}, ed50Meaning)
+	p.writeGroup("Paired differences", differences,
+		"Each condition minus its control, on the same replicates. Holm’s method corrects p over the differences "+
+			"that share a variant, metric and kind of control; those with p below 0.05 are in bold.")
+}
+
+func conditionCells(c results.Condition) []cell {
+	return []cell{{text: damageText(c.Damage, c.Level)}, {text: brief(c.Repair)}}
+}
+
+func (s *study) summaryTable(v *results.Variant) table {
+	t := table{title: s.variantLabel(v), labels: 2, header: []string{"Damage", "Repair"}}
+	for _, m := range v.Metrics {
+		t.header = append(t.header, unitOf(m).title(m.Label))
+	}
+	for _, c := range conditions(v) {
+		row := conditionCells(c)
+		for _, m := range v.Metrics {
+			row = append(row, intervalCell(s.score(c, m), unitOf(m).number))
+		}
+		t.rows = append(t.rows, row)
+	}
+	return t
+}
+
+func (s *study) differenceTable(v *results.Variant) table {
+	t := table{title: s.variantLabel(v), labels: 3, header: []string{"Damage", "Repair", "Control"}}
+	metrics := outcomes(v)
+	for _, m := range metrics {
+		t.header = append(t.header, unitOf(m).changeTitle(m.Label), "Holm p")
+	}
+	controls := []struct {
+		versus results.Versus
+		label  string
+	}{
+		{results.VersusUndamaged, "undamaged"},
+		{results.VersusUntreated, "untreated"},
+		{results.VersusFirstVariant, brief(s.Variants[0].Name)},
+	}
+	all := conditions(v)
+	for _, control := range controls {
+		for _, c := range all {
+			var numbers []cell
+			compared := false
+			for _, m := range metrics {
+				d := s.difference(c, m, control.versus)
+				compared = compared || known(d.Estimate)
+				change := intervalCell(d.Interval, unitOf(m).signed)
+				change.strong = known(d.PHolm) && *d.PHolm < 0.05
+				numbers = append(numbers, change, cell{text: pValue(d.PHolm)})
+			}
+			if compared {
+				t.rows = append(t.rows, slices.Concat(conditionCells(c), []cell{{text: control.label}}, numbers))
+			}
+		}
+	}
+	return t
+}
+
+func (s *study) ed50Table() table {
+	t := table{labels: 3, header: []string{"Variant", "Damage", "Repair"}}
+	var columns []string
+	for _, l := range s.lesions {
+		for _, m := range outcomes(l.variant) {
+			if _, ok := s.ed50(l, results.None, m); ok && !slices.Contains(columns, m.Name) {
+				columns, t.header = append(columns, m.Name), append(t.header, m.Label)
+			}
+		}
+	}
+	if len(columns) == 0 {
+		return t
+	}
+	for _, l := range s.lesions {
+		for _, repair := range treatments(l.variant) {
+			row := []cell{{text: brief(l.variant.Name)}, {text: brief(l.Name)}, {text: brief(repair)}}
+			for _, name := range columns {
+				row = append(row, s.ed50Cell(l, repair, metricOf(l.variant, name)))
+			}
+			t.rows = append(t.rows, row)
+		}
+	}
+	return s.withoutLoneVariant(t)
+}
+
+// overviewTables set the headline results side by side, a table for each headline metric.
+func (s *study) overviewTables() []table {
+	var tables []table
+	for _, lesions := range groupBy(s.lesions, func(l lesion) string { return headline(l.variant).Name }) {
+		first := headline(lesions[0].variant)
+		u := unitOf(first)
+		t := table{
+			title:  first.Label + " at the most severe level, without repair",
+			labels: 2,
+			header: []string{"Variant", "Damage", u.title("Healthy"), u.title("Damaged"), u.changeTitle("Change"), "ED50"},
+		}
+		for _, l := range lesions {
+			m, worst := headline(l.variant), l.at(l.severest(), results.None)
+			t.rows = append(t.rows, []cell{
+				{text: brief(l.variant.Name)},
+				{text: damageText(l.Name, l.severest())},
+				intervalCell(s.score(healthy(l.variant, results.None), m), u.number),
+				intervalCell(s.score(worst, m), u.number),
+				intervalCell(s.difference(worst, m, results.VersusUndamaged).Interval, u.signed),
+				s.ed50Cell(l, results.None, m),
+			})
+		}
+		tables = append(tables, s.withoutLoneVariant(t))
+	}
+	return tables
+}
+
+// withoutLoneVariant drops a table's first column, the variant, when the study has only one.
+func (s *study) withoutLoneVariant(t table) table {
+	if s.swept() {
+		return t
+	}
+	t.labels, t.header = t.labels-1, t.header[1:]
+	for i, row := range t.rows {
+		t.rows[i] = row[1:]
+	}
+	return t
+}
