@@ -30,7 +30,7 @@ func (p *page) writeCurves() {
 		harmless   float64
 	}
 	for _, lesions := range groupBy(p.lesions, func(l lesion) damageKey { return damageKey{l.Name, l.Axis, l.Harmless} }) {
-		p.Printf("<h3>%s</h3>\n", lesions[0].Name)
+		p.Printf("<h3>%s</h3>\n", brief(lesions[0].Name))
 		p.writeDamageCurves(lesions)
 	}
 }
@@ -55,7 +55,7 @@ func (p *page) writeDamageCurves(lesions []lesion) {
 			if len(panels[i]) > 1 {
 				part = fmt.Sprint(n + 1)
 			}
-			caption := withNote(brief(first.metric.Label)+" under "+brief(first.Name), chart.Subtitle) + "."
+			caption := brief(first.metric.Label) + " under " + brief(first.Name) + "."
 			p.writeFigure(chart.Draw(), caption, "curve", first.Name, first.metric.Name, part)
 		}
 	}
@@ -69,7 +69,11 @@ func (p *page) writeDamageCurves(lesions []lesion) {
 	}
 	for i, alike := range byMetric {
 		m := alike[0].metric
-		p.fold(!m.Headline, withNote(m.Label, counted(len(panels[i]), "panel")), func() {
+		how := foldedOnScreen
+		if m.Headline {
+			how = unfolded
+		}
+		p.fold(how, withNote(brief(m.Label), counted(len(panels[i]), "panel")), func() {
 			p.writeGallery(func() { writeMetric(i) })
 		})
 	}

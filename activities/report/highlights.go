@@ -12,30 +12,47 @@ import (
 // up across its variants.
 const maxHighlights = 8
 
-// Highlights returns the findings that open the report, as lines of plain text.
-func Highlights(f *results.Findings) []string { return newStudy(f).highlights() }
+// highlight is a finding about one variant of a sweep or, without a variant, about the study.
+type highlight struct{ variant, text string }
 
-func (s *study) highlights() []string {
+// Highlights returns the findings that open the report, as lines of plain text.
+func Highlights(f *results.Findings) []string {
 	var lines []string
-	for i := range s.Variants {
-		lines = append(lines, s.variantHighlights(&s.Variants[i])...)
-	}
-	if s.swept() && len(lines) > maxHighlights {
-		lines = s.sweepHighlights()
-	}
-	if left := len(lines) - maxHighlights; left > 1 {
-		lines = append(lines[:maxHighlights], fmt.Sprintf("The report's tables hold %d more such results.", left))
-	}
-	if slices.ContainsFunc(s.Variants, func(v results.Variant) bool { return v.Replicates == 1 }) {
-		lines = append(lines, "Results from one replicate have no intervals, so their differences may be chance.")
-	}
-	for _, model := range s.publishedModels() {
-		lines = append(lines, model.verdict())
-	}
-	for i, line := range lines {
-		lines[i] = markup.Printable(line)
+	for _, h := range newStudy(f).highlights() {
+		if h.variant != "" {
+			h.text = brief(h.variant) + ": " + h.text
+		}
+		lines = append(lines, markup.Printable(h.text))
 	}
 	return lines
+}
+
+func (s *study) highlights() []highlight {
+	var all []highlight
+	add := func(variant string, texts ...string) {
+		for _, text := range texts {
+			all = append(all, highlight{variant, text})
+		}
+	}
+	for i := range s.Variants {
+		v := &s.Variants[i]
+		add(s.variantLabel(v), s.variantHighlights(v)...)
+	}
+	if s.swept() && len(all) > maxHighlights {
+		all = nil
+		add("", s.sweepHighlights()...)
+	}
+	if left := len(all) - maxHighlights; left > 1 {
+		all = all[:maxHighlights]
+		add("", fmt.Sprintf("The report’s tables hold %d more such results.", left))
+	}
+	if slices.ContainsFunc(s.Variants, func(v results.Variant) bool { return v.Replicates == 1 }) {
+		add("", "Results from one replicate have no intervals, so their differences may be chance.")
+	}
+	for _, model := range s.publishedModels() {
+		add("", model.verdict())
+	}
+	return all
 }
 
 func (s *study) variantHighlights(v *results.Variant) []string {
@@ -46,13 +63,7 @@ func (s *study) variantHighlights(v *results.Variant) []string {
 		return nil
 	}
 	var lines []string
-	say := func(format string, args ...any) {
-		line := fmt.Sprintf(format, args...)
-		if s.swept() {
-			line = brief(v.Name) + ": " + line
-		}
-		lines = append(lines, line)
-	}
+	say := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
 	// outcome is a condition's score and how it differs from a control.
 	outcome := func(c results.Condition, versus results.Versus) string {
 		return u.score(s.score(c, m).Estimate) + u.change(s.difference(c, m, versus).Interval)
@@ -120,11 +131,18 @@ func (u unit) change(d results.Interval) string {
 }
 
 func (p *page) writeFindings() {
-	p.Printf("<ul class=\"findings\">\n")
-	for _, line := range p.highlights() {
-		p.Printf("<li>%s</li>\n", line)
+	p.Printf("<div class=\"findings\">\n")
+	for _, related := range groupBy(p.highlights(), func(h highlight) string { return h.variant }) {
+		if variant := related[0].variant; variant != "" {
+			p.Printf("<h3>%s</h3>", brief(variant))
+		}
+		p.Printf("<ul>\n")
+		for _, h := range related {
+			p.Printf("<li>%s</li>\n", h.text)
+		}
+		p.Printf("</ul>\n")
 	}
-	p.Printf("</ul>\n")
+	p.Printf("</div>\n")
 	if len(p.lesions) > 0 {
 		p.writeNote("Changes are paired by replicate: damage is set against the healthy network, " +
 			"and a repair against the same network untreated.")

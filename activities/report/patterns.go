@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/lesionlab/lesionlab/activities/report/internal/figure"
 	"github.com/lesionlab/lesionlab/models/results"
@@ -11,7 +12,7 @@ import (
 const (
 	maxSheets      = 12
 	maxSheetLevels = 10
-	maxPixels      = 2_500_000
+	maxPixels      = 3_000_000
 )
 
 // sheet is the pictures of one variant under one damage entry and one treatment.
@@ -61,7 +62,7 @@ func (s *study) sheet(exhibits map[results.Condition][]results.Recall, l lesion,
 		Sheet: figure.Sheet{
 			Title:        l.Name,
 			Subtitle:     variant,
-			ColumnsTitle: withNote("Recalled", l.Axis),
+			ColumnsTitle: strings.TrimSuffix("Recalled · "+l.Axis, " · "),
 			Columns:      append(columns, figure.Spread(damaged, maxSheetLevels)...),
 		},
 		nameParts: []string{variant, l.Name},
@@ -82,7 +83,7 @@ func (p *page) writeSheets(sheets []sheet) {
 		}
 		shown++
 	}
-	note := "Each row is one cue given to the first replicate's network: the pattern that was stored, the cue, " +
+	note := "Each row is one cue given to the first replicate’s network: the pattern that was stored, the cue, " +
 		"and what came back. These are examples; the scores count every cue and replicate."
 	if shown < len(sheets) {
 		note += fmt.Sprintf(" To keep the page small, it shows the first %d of %d combinations of variant, damage and repair.",

@@ -9,9 +9,14 @@ import (
 	"github.com/lesionlab/lesionlab/models/results"
 )
 
+// enoughRuns is how many replicates it takes for one to lie in each 2.5% tail.
+const enoughRuns = 40
+
 // publishedModel is one network from the literature beside our variants.
 type publishedModel struct {
 	name, source string
+	// fewRuns marks comparisons that rest on too few replicates to be firm.
+	fewRuns bool
 	// figures holds, for each published figure, its comparison with each variant.
 	figures [][]comparison
 	// variants holds the same comparisons, for each variant.
@@ -39,6 +44,7 @@ func (s *study) publishedModels() []publishedModel {
 		models = append(models, publishedModel{
 			name:     same[0].Model,
 			source:   same[0].Source,
+			fewRuns:  slices.ContainsFunc(same, func(c comparison) bool { return s.variant(c.Variant).Replicates < enoughRuns }),
 			figures:  groupBy(same, func(c comparison) results.Published { return c.Published }),
 			variants: groupBy(same, func(c comparison) string { return c.Variant }),
 		})
@@ -81,9 +87,16 @@ func names(all []comparison) string {
 	return listed(names)
 }
 
-// verdict says whether any one variant reproduces the whole model. The closest variant is the one
-// whose largest miss is smallest, among those compared on the most figures.
 func (m publishedModel) verdict() string {
+	if m.fewRuns {
+		return fmt.Sprintf("%s With fewer than %d replicates this test is rough.", m.reproduction(), enoughRuns)
+	}
+	return m.reproduction()
+}
+
+// reproduction says whether any one variant reproduces the whole model. The closest variant is the one
+// whose largest miss is smallest, among those compared on the most figures.
+func (m publishedModel) reproduction() string {
 	figures := counted(len(m.figures), "figure")
 	var complete []comparison
 	for _, variant := range m.variants {
@@ -102,8 +115,12 @@ func (m publishedModel) verdict() string {
 	if len(m.variants) > 1 {
 		who = "the closest variant, " + who + ","
 	}
-	return fmt.Sprintf("The published %s is not reproduced in full: %s reproduces %d of its %s and misses by up to %s.",
-		brief(m.name), who, len(reproducing(closest)), figures, worst.missText())
+	outcome, matched := "not reproduced", "none"
+	if n := len(reproducing(closest)); n > 0 {
+		outcome, matched = "only partly reproduced", fmt.Sprint(n)
+	}
+	return fmt.Sprintf("The published %s is %s: %s matches %s of its %s and misses by up to %s.",
+		brief(m.name), outcome, who, matched, figures, worst.missText())
 }
 
 // figureVerdict words one published figure, given its comparison with each variant.
@@ -129,7 +146,7 @@ func (p *page) writePublished() {
 	p.writeNote("The published figures are single runs without intervals, so one counts as reproduced when it lies " +
 		"within the central 95% of our single replicates. They are shown for comparison only.")
 	for _, model := range p.publishedModels() {
-		p.Printf("<h3>%s</h3>\n", model.name)
+		p.Printf("<h3>%s</h3>\n", brief(model.name))
 		p.writeNote(model.source)
 		p.Printf("<p><b>%s</b></p>\n<ul>\n", model.verdict())
 		for _, comparisons := range model.figures {
@@ -142,7 +159,7 @@ func (p *page) writePublished() {
 
 func (m publishedModel) table() table {
 	t := table{labels: 1, header: []string{"Network"}}
-	published := []cell{{text: m.name + ", published", strong: true}}
+	published := []cell{{text: brief(m.name) + ", published", strong: true}}
 	for _, comparisons := range m.figures {
 		t.header = append(t.header, comparisons[0].title())
 		published = append(published, cell{text: comparisons[0].publishedText(), strong: true})

@@ -95,7 +95,7 @@ func (p *page) writeOpening(sections []section) {
 <style>
 %s</style></head>
 <body><header><p class="kicker">lesionlab report</p><h1>%[1]s</h1>
-`, p.Name, markup.Raw(styleSheet))
+`, brief(p.Name), markup.Raw(styleSheet))
 	for paragraph := range strings.SplitSeq(p.Description, "\n\n") {
 		if strings.TrimSpace(paragraph) != "" {
 			p.Printf("<p class=\"lead\">%s</p>\n", paragraph)
@@ -108,16 +108,29 @@ func (p *page) writeOpening(sections []section) {
 	p.Printf("</nav></header><main>\n")
 }
 
+// folding is how much of a long part of the page shows before the reader opens it.
+type folding int
+
+const (
+	unfolded folding = iota
+	foldedOnScreen
+	foldedInPrintToo
+)
+
 // fold writes content behind a line that the reader opens, or under a plain heading.
-func (p *page) fold(folded bool, title string, content func()) {
-	if !folded {
+func (p *page) fold(how folding, title string, content func()) {
+	if how == unfolded {
 		if title != "" {
 			p.Printf("<h4>%s</h4>\n", title)
 		}
 		content()
 		return
 	}
-	p.Printf("<details><summary>%s</summary>\n", title)
+	var class markup.Raw
+	if how == foldedOnScreen {
+		class = ` class="printed"`
+	}
+	p.Printf("<details%s><summary>%s</summary>\n", class, title)
 	content()
 	p.Printf("</details>\n")
 }

@@ -109,8 +109,10 @@ func (s *study) extremes(all []results.Condition, m results.Metric) string {
 // tally is a sentence that counts the variants by the direction of their difference.
 func (s *study) tally(opening string, all []results.Condition, m results.Metric, versus results.Versus) string {
 	counts := map[int]int{}
+	var changes []float64
 	for _, c := range all {
-		if d := s.difference(c, m, versus); bounded(d.Interval) {
+		if d := s.difference(c, m, versus); bounded(d.Interval) && known(d.Estimate) {
+			changes = append(changes, *d.Estimate)
 			counts[direction(d.Interval)]++
 		}
 	}
@@ -123,7 +125,9 @@ func (s *study) tally(opening string, all []results.Condition, m results.Metric,
 	if len(parts) == 0 {
 		return ""
 	}
-	return " " + opening + " that is " + listed(parts) + "."
+	u := unitOf(m)
+	sizes := span(u.signed(slices.Min(changes)), u.signed(slices.Max(changes))) + u.changeSuffix
+	return " " + opening + " that is " + withNote(listed(parts), sizes) + "."
 }
 
 func (s *study) ed50Range(alike []lesion, m results.Metric) string {

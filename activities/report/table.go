@@ -7,8 +7,11 @@ import (
 	"github.com/lesionlab/lesionlab/models/results"
 )
 
-// maxOpenRows is how many rows a group of tables may have before each of them folds.
-const maxOpenRows = 30
+// How many rows a group of tables may have before each of them folds.
+const (
+	maxScreenRows = 30
+	maxPrintRows  = 200
+)
 
 type table struct {
 	title, footnote string
@@ -46,16 +49,22 @@ func (p *page) writeGroup(heading string, tables []table, notes ...string) {
 	for _, note := range notes {
 		p.writeNote(note)
 	}
-	folded := rows > maxOpenRows
+	how := unfolded
+	switch {
+	case rows > maxPrintRows:
+		how = foldedInPrintToo
+	case rows > maxScreenRows:
+		how = foldedOnScreen
+	}
 	for _, t := range tables {
 		if len(t.rows) == 0 {
 			continue
 		}
 		title := t.title
-		if folded {
+		if how != unfolded {
 			title = withNote(cmp.Or(title, "Table"), counted(len(t.rows), "row"))
 		}
-		p.fold(folded, title, func() { p.writeTable(t) })
+		p.fold(how, title, func() { p.writeTable(t) })
 	}
 }
 

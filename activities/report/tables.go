@@ -25,9 +25,9 @@ func conditionCells(c results.Condition) []cell {
 }
 
 func (s *study) summaryTable(v *results.Variant) table {
-	t := table{title: s.variantLabel(v), labels: 2, header: []string{"Damage", "Repair"}}
+	t := table{title: brief(s.variantLabel(v)), labels: 2, header: []string{"Damage", "Repair"}}
 	for _, m := range v.Metrics {
-		t.header = append(t.header, unitOf(m).title(m.Label))
+		t.header = append(t.header, unitOf(m).title(brief(m.Label)))
 	}
 	for _, c := range conditions(v) {
 		row := conditionCells(c)
@@ -40,10 +40,10 @@ func (s *study) summaryTable(v *results.Variant) table {
 }
 
 func (s *study) differenceTable(v *results.Variant) table {
-	t := table{title: s.variantLabel(v), labels: 3, header: []string{"Damage", "Repair", "Control"}}
+	t := table{title: brief(s.variantLabel(v)), labels: 3, header: []string{"Damage", "Repair", "Control"}}
 	metrics := outcomes(v)
 	for _, m := range metrics {
-		t.header = append(t.header, unitOf(m).changeTitle(m.Label), "Holm p")
+		t.header = append(t.header, unitOf(m).changeTitle(brief(m.Label)), "Holm p")
 	}
 	controls := []struct {
 		versus results.Versus
@@ -79,7 +79,7 @@ func (s *study) ed50Table() table {
 	for _, l := range s.lesions {
 		for _, m := range outcomes(l.variant) {
 			if _, ok := s.ed50(l, results.None, m); ok && !slices.Contains(columns, m.Name) {
-				columns, t.header = append(columns, m.Name), append(t.header, m.Label)
+				columns, t.header = append(columns, m.Name), append(t.header, brief(m.Label))
 			}
 		}
 	}
@@ -105,7 +105,7 @@ func (s *study) overviewTables() []table {
 		first := headline(lesions[0].variant)
 		u := unitOf(first)
 		t := table{
-			title:  first.Label + " at the most severe level, without repair",
+			title:  brief(first.Label) + " at the most severe level, without repair",
 			labels: 2,
 			header: []string{"Variant", "Damage", u.title("Healthy"), u.title("Damaged"), u.changeTitle("Change"), "ED50"},
 		}

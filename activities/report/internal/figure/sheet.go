@@ -7,9 +7,14 @@ import (
 )
 
 const (
-	minSheetWidth = 300.0
-	maxRowLabel   = 80.0
-	cellGap       = 8.0
+	minSheetWidth   = 300.0
+	maxRowLabel     = 80.0
+	maxColumnsTitle = 280.0
+	smallCell       = 36.0
+	largestCell     = 100.0
+	// largePicture is the width in pixels beyond which a small cell would lose detail.
+	largePicture = 40
+	cellGap      = 8.0
 	// groupGap parts what a network was given from what it made of it.
 	groupGap = 10.0
 	wrongInk = "#c2410c"
@@ -43,11 +48,11 @@ func (s Sheet) Pixels() int {
 // Draw renders the sheet.
 func (s Sheet) Draw(painter *Painter) Drawing {
 	cues := s.Columns[0].Recalls
-	side, labelWidth := 36.0, 0.0
+	side, labelWidth := smallCell, 0.0
 	for _, cue := range cues {
 		labelWidth = max(labelWidth, min(textWidth(cue.Label)+1, maxRowLabel))
-		if cue.Stored.Width > 40 {
-			side = 72
+		if cue.Stored.Width > largePicture {
+			side = min(max(2*smallCell, float64(cue.Stored.Width)), largestCell)
 		}
 	}
 	pitch := side + cellGap
@@ -56,7 +61,8 @@ func (s Sheet) Draw(painter *Painter) Drawing {
 	recalledX := cueX + pitch + groupGap
 	right := recalledX + float64(len(s.Columns))*pitch - cellGap
 
-	c := &canvas{width: max(minSheetWidth, right+margin)}
+	titleRight := recalledX + min(textWidth(s.ColumnsTitle)+1, maxColumnsTitle)
+	c := &canvas{width: max(minSheetWidth, right+margin, titleRight+margin)}
 	y := c.heading(s.Title, s.Subtitle) + 14
 	c.text(recalledX, y, atStart, clip(s.ColumnsTitle, c.width-margin-recalledX))
 	c.Printf(`<path stroke="%s" stroke-width="0.6" d="M%.1f %.1fH%.1f"/>`, mutedInk, recalledX, y+9, right)

@@ -1,0 +1,56 @@
+package figure
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lesionlab/lesionlab/models/results"
+)
+
+func TestTicksAreRoundAndEncloseTheAxis(t *testing.T) {
+	for want, axis := range map[string]Axis{
+		"0.0 0.1 0.2 0.3 0.4 0.5 0.6":         {From: 0, To: 0.6},
+		"0.0 0.2 0.4 0.6 0.8":                 {From: 0, To: 0.7},
+		"1.000 0.998 0.996 0.994 0.992 0.990": {From: 1, To: 0.99},
+		"−0.5 0.0 0.5 1.0":                    {From: -0.3, To: 1},
+		"0 10 20 30 40 50":                    {From: 0, To: 45},
+		"0.0 0.2 0.4 0.6 0.8 1.0":             {},
+	} {
+		var labels []string
+		for _, tick := range axis.ticks() {
+			labels = append(labels, tick.label)
+		}
+		if got := strings.Join(labels, " "); got != want {
+			t.Errorf("%v has ticks %s, want %s", axis, got, want)
+		}
+	}
+}
+
+func TestPointsAndBandsLandOnTheirScales(t *testing.T) {
+	x := scale{Axis{From: 1, To: 0.5}.ticks(), 100, 200}
+	y := scale{Axis{To: 100}.ticks(), 300, 100}
+	line := Line{Points: []Point{{X: 1, Y: 75, Low: 50, High: 100}, {X: 0.5, Y: 25, Low: 0, High: 50}}}
+	if got, want := line.positions(x, y), []position{{100, 150}, {200, 250}}; !slices.Equal(got, want) {
+		t.Errorf("the line is %v, want %v", got, want)
+	}
+	if got, want := line.outline(x, y), []position{{100, 100}, {200, 200}, {200, 300}, {100, 200}}; !slices.Equal(got, want) {
+		t.Errorf("the band is %v, want %v", got, want)
+	}
+}
+
+func TestWrapBreaksAtCommasAndClipsTheRest(t *testing.T) {
+	got := wrap("model.rule=hebb,model.update=sync,task.match=nearest", 130, 2)
+	if len(got) != 2 || got[0] != "model.rule=hebb," || !strings.HasSuffix(got[1], "…") || textWidth(got[1]) > 130 {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestPathsEndRunsAtRowsAndLeaveAShortRowShort(t *testing.T) {
+	picture := results.Picture{Width: 3, Pixels: []results.Pixel{results.Light, results.Dark, results.Dark, results.Dark, results.Lost}}
+	want := `<path fill="#eceef0" d="M0 0h3v1H0zM0 1h2v1H0z"/>` +
+		`<path fill="#1c1f23" d="M1 0h2v1H1zM0 1h1v1H0z"/><path fill="#3da0dc" d="M1 1h1v1H1z"/>`
+	if got := string(paths(picture)); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
