@@ -1,6 +1,7 @@
 package tables
 
 import (
+	"math"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -37,6 +38,9 @@ func classify(cell string) cellKind {
 	if _, ok := smallInteger(cell); ok {
 		return wholeNumber
 	}
+	if _, decimals, ok := shortDecimal(cell, '.'); ok && decimals > 0 && decimals != 3 {
+		return pointNumber
+	}
 	number := asciiNumber(cell)
 	point, comma := isWellFormed(number, '.', ','), isWellFormed(number, ',', '.')
 	switch {
@@ -60,9 +64,13 @@ func classify(cell string) cellKind {
 	return word
 }
 
+func isWord(cell string) bool { return classify(cell) == word }
+
+// exactDigits is how many digits a float64 always holds.
+const exactDigits = 15
+
 // smallInteger is the fast path for pixels and counts.
 func smallInteger(cell string) (value int64, ok bool) {
-	const exactDigits = 15
 	for i := range len(cell) {
 		digit := cell[i] - '0'
 		if digit > 9 {
@@ -71,6 +79,30 @@ func smallInteger(cell string) (value int64, ok bool) {
 		value = value*10 + int64(digit)
 	}
 	return value, cell != "" && len(cell) <= exactDigits
+}
+
+// shortDecimal is the fast path for measurements. It divides one exact number by another, and so
+// rounds as strconv does.
+func shortDecimal(cell string, decimal byte) (value float64, decimals int, ok bool) {
+	text := withoutSign(cell)
+	digits, markAt := int64(0), -1
+	for i := range len(text) {
+		if digit := text[i] - '0'; digit <= 9 {
+			digits = digits*10 + int64(digit)
+		} else if text[i] == decimal && markAt < 0 && i > 0 {
+			markAt, decimals = i, len(text)-1-i
+		} else {
+			return 0, 0, false
+		}
+	}
+	if text == "" || len(text) > exactDigits {
+		return 0, 0, false
+	}
+	sign := 1.0
+	if cell[0] == '-' {
+		sign = -1
+	}
+	return sign * float64(digits) / math.Pow10(decimals), decimals, true
 }
 
 // asciiNumber replaces the typographic signs, spaces and digits that numbers are written with.
@@ -143,6 +175,9 @@ func leadingDigits(text string) int {
 // parseNumber reads a cell that is well formed under the decimal mark. It fails with
 // strconv.ErrSyntax for a blank one.
 func parseNumber(cell string, decimal byte) (float64, error) {
+	if value, _, ok := shortDecimal(cell, decimal); ok {
+		return value, nil
+	}
 	var buffer [32]byte
 	plain := buffer[:0]
 	for _, b := range []byte(asciiNumber(cell)) {

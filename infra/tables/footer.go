@@ -14,7 +14,7 @@ func (s *survey) checkFooter(cells []string, line int) error {
 		return nil
 	}
 	first := slices.IndexFunc(cells, func(cell string) bool { return cell != "" })
-	if classify(cells[first]) == word && len(s.columns) > 1 {
+	if isWord(cells[first]) && len(s.columns) > 1 {
 		isAlone := extent(cells) == first+1 && (len(cells) == 1 || len(s.columns) > 2)
 		isProse := strings.ContainsAny(cells[first], " :")
 		if isAlone && isProse && s.occurrences(first, cells[first]) == 1 {
@@ -22,7 +22,7 @@ func (s *survey) checkFooter(cells []string, line int) error {
 		}
 	}
 	for i, cell := range cells {
-		if classify(cell) != word {
+		if !isWord(cell) {
 			continue
 		}
 		// "average" may be a grade among others, but a summary has no other words beside it.
@@ -33,8 +33,6 @@ func (s *survey) checkFooter(cells []string, line int) error {
 	}
 	return nil
 }
-
-func isWord(cell string) bool { return classify(cell) == word }
 
 func (s *survey) occurrences(column int, cell string) (n int) {
 	for rows := s.body; rows.next(); {

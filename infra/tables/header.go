@@ -27,6 +27,11 @@ func (s sample) findStart(options ReadOptions) (start int, isHeader bool, err er
 		// With no header to mark the table's top, only what cannot be data may be skipped.
 		start = s.firstPossibleData(start)
 		role = s.role(start)
+	} else if role == wordsRow && start > 0 {
+		// In a table of words alone, a header of the wrong length must not pass for a title.
+		if above := s.rows[start-1]; !above.comment && above.words > 1 && above.line+1 == s.rows[start].line {
+			start--
+		}
 	}
 	switch {
 	case !mayHaveHeader:
@@ -53,12 +58,12 @@ func (s sample) firstFullRow() int {
 	if first < 0 {
 		return max(0, slices.IndexFunc(s.rows, func(row sampleRow) bool { return !row.comment }))
 	}
-	// Group names and padded details leave gaps that the header below them does not.
-	for next := first + 1; next < len(s.rows)-1 && s.rows[first].filled < used; next++ {
-		if row := s.rows[next]; row.filled > s.rows[first].filled {
-			if row.numbers == 0 && s.role(next) == headerRow {
-				return next
-			}
+	// Group names leave gaps that the header below them does not, and a title that happens to
+	// fit is followed by an empty line.
+	for ; first+2 < len(s.rows); first++ {
+		row, next := s.rows[first], s.rows[first+1]
+		yields := next.filled > row.filled || next.filled == row.filled && next.line > row.line+1
+		if !yields || next.numbers > 0 || s.role(first+1) != headerRow {
 			break
 		}
 	}
@@ -107,7 +112,9 @@ func (s sample) role(index int) rowRole {
 		return headerRow
 	case words > 0:
 		return unclearRow
-	case numbers > 0 || row.words == 0 || slices.Contains(numeric, true) && row.filled < len(row.cells):
+	case numbers == 0 && row.cells[0] == "" && s.isNumbered(index+1):
+		return headerRow // the only numbers are a row index
+	case numbers > 0 || row.words == 0 || slices.Contains(numeric, true):
 		return dataRow
 	case len(row.cells) == 1 && s.width > 1:
 		return dataRow // a label that lost its values

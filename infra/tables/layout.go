@@ -24,7 +24,7 @@ func findLayout(text string, options ReadOptions) (*layout, error) {
 	if s.err != nil {
 		return nil, s.err
 	}
-	if s.width == 0 {
+	if s.width == 0 || strings.TrimLeft(text, separators+"\r\n") == "" {
 		return nil, errors.New("the table is empty")
 	}
 	start, isHeader, err := s.findStart(options)
@@ -60,12 +60,11 @@ func (s sample) headerNames(header int) ([]string, error) {
 	if len(names) == s.width-1 && s.isNumbered(header+1) && s.separator == ' ' {
 		names = slices.Insert(names, 0, "") // R's write.table gives its row numbers no cell in the header
 	}
-	if names[0] == "Unnamed: 0" {
-		names[0] = "" // a row index that pandas has read back and saved again
-	}
 	seen := make(map[string]int, len(names))
 	for i, name := range names {
-		name = cleanText(name)
+		if name = cleanText(name); strings.HasPrefix(name, "Unnamed: 0") {
+			name = "" // a row index that pandas has read back and saved again
+		}
 		if earlier, repeated := seen[name]; repeated && name != "" {
 			return nil, errorAt(row.line, "columns %d and %d are both named %s; rename one", earlier+1, i+1, quote(name))
 		}

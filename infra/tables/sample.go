@@ -48,7 +48,7 @@ func bestSample(text string, names []string) sample {
 		if candidate.err != nil && len(candidate.rows) == 0 && bestMerit == nil {
 			best = candidate
 		}
-		if merit := candidate.merit(names, bestMerit != nil); slices.Compare(merit, bestMerit) > 0 {
+		if merit := candidate.merit(names); slices.Compare(merit, bestMerit) > 0 {
 			best, bestMerit = candidate, merit
 		}
 	}
@@ -73,7 +73,7 @@ func takeSample(source scanner) sample {
 		if !row.comment || len(s.rows) > 10*sampleRows {
 			counted++
 			width := len(row.cells)
-			if cellsAtWidth[width] += width; cellsAtWidth[width] > cellsAtWidth[s.width] {
+			if cellsAtWidth[width] += width; cellsAtWidth[width] >= cellsAtWidth[s.width] {
 				s.width = width
 			}
 		}
@@ -107,27 +107,31 @@ func newSampleRow(from, after scanner) sampleRow {
 }
 
 // merit ranks a separator by criteria in falling order of weight. It is nil for one that does
-// not split the rows. Spaces occur in any text, so against a rival they must yield mostly numbers.
-func (s sample) merit(names []string, hasRival bool) []int {
-	var rows, split, usual, numbers, words, numberBytes int
+// not split the rows.
+func (s sample) merit(names []string) []int {
+	var rows, split, usual, numberBytes int
 	for _, row := range s.rows {
 		if row.comment {
 			continue
 		}
-		rows++
-		split += min(len(row.cells)-1, 1)
+		rows, numberBytes = rows+1, numberBytes+row.numberBytes
+		// Spaces occur in any text, so they count only where no other separator is left over.
+		if len(row.cells) > 1 && (s.separator != ' ' || !slices.ContainsFunc(row.cells, holdsSeparator)) {
+			split++
+		}
 		if len(row.cells) == s.width {
 			usual++
 		}
-		numbers, words, numberBytes = numbers+row.numbers, words+row.words, numberBytes+row.numberBytes
 	}
-	if 4*split <= rows || s.separator == ' ' && hasRival && numbers <= words {
+	if 4*split <= rows || s.separator == ' ' && 2*split <= rows {
 		return nil
 	}
 	_, named := s.rowNaming(names)
 	allUsual := usual / rows
 	return []int{named, allUsual, numberBytes, usual}
 }
+
+func holdsSeparator(cell string) bool { return strings.ContainsAny(cell, "\t;|,") && isWord(cell) }
 
 // rowNaming returns the fullest of the rows that hold most of the names, and how many it holds.
 func (s sample) rowNaming(names []string) (index, found int) {

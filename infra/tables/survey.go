@@ -3,6 +3,7 @@ package tables
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // survey is what one pass over the data rows learns about each column.
@@ -32,6 +33,9 @@ func surveyRows(l *layout) (*survey, error) {
 		last = from
 		if s.rows++; s.rows > maxRows || s.rows > maxCells/len(l.names) {
 			return nil, errorAt(rows.line, "the table passes the limit of %d rows or %d cells", maxRows, maxCells)
+		}
+		if s.rows == 1 && isUnitsRow(rows.cells) {
+			return nil, errorAt(rows.line, "this row holds only dashes, like a row of units; delete it")
 		}
 		if cells := extent(rows.cells); cells > len(l.names) {
 			return nil, l.ragged(rowShape{rows.line, cells}, len(l.names))
@@ -68,6 +72,11 @@ func surveyRows(l *layout) (*survey, error) {
 		return nil, err
 	}
 	return s, s.checkNumericColumns()
+}
+
+// isUnitsRow finds the units of unitless columns. Any other unit is a stray word among numbers.
+func isUnitsRow(cells []string) bool {
+	return len(cells) > 1 && !slices.ContainsFunc(cells, func(cell string) bool { return strings.Trim(cell, "-–—") != "" })
 }
 
 func (l *layout) ragged(row rowShape, width int) error {
