@@ -1,0 +1,114 @@
+// Package testserver starts real servers on loopback for the length of a test.
+//
+// A test is skipped when the program it needs is not on PATH, or fails if
+// LESIONLAB_REQUIRE_SERVERS is 1.
+package testserver
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"strconv"
+	"testing"
+	"time"
+)
+
+const (
+	loopback     = "127.0.0.1"
+	startTimeout = 2 * time.Minute
+	pollInterval = 100 * time.Millisecond
+	// Another process may take a port between its choice and its use.
+	startAttempts = 3
+)
+
+// A launch is one attempt to start a server, on ports chosen for it.
+type launch struct {
+	args  []string
+	env   []string
+	ready func(context.Context) error
+}
+
+// serve runs a program from a conda-forge package until the test ends.
+func serve(t testing.TB, program, condaPackage string, plan func(dir string) launch) {
+	t.Helper()
+	path, err := exec.LookPath(program)
+	if err != nil {
+		missing := fmt.Sprintf("%s is not on PATH; conda-forge has it as %s", program, condaPackage)
+		if os.Getenv("LESIONLAB_REQUIRE_SERVERS") == "1" {
+			t.Fatal(missing)
+		}
+		t.Skip(missing)
+	}
+	for range startAttempts {
+		dir := t.TempDir()
+		if err = start(t, path, dir, plan(dir)); err == nil {
+			return
+		}
+	}
+	t.Fatalf("cannot start %s: %v", program, err)
+}
+
+func start(t testing.TB, path, dir string, l launch) error {
+	var output bytes.Buffer
+	command := exec.Command(path, l.args...)
+	command.Dir = dir
+	// A bare environment hides the user's settings, credentials and proxies.
+	command.Env = append(l.env, "HOME="+dir, "SYSTEMROOT="+os.Getenv("SYSTEMROOT"))
+	command.Stdout, command.Stderr = &output, &output
+	dieWithTest(command)
+	if err := command.Start(); err != nil {
+		return err
+	}
+	running, exited := context.WithCancel(context.Background())
+	go func() {
+		_ = command.Wait() // killing it is the normal way to end
+		exited()
+	}()
+	stop := func() {
+		_ = command.Process.Kill() // it may have exited already
+		<-running.Done()
+	}
+
+	if err := await(running, l.ready); err != nil {
+		stop()
+		return fmt.Errorf("%w; it printed:\n%s", err, output.Bytes())
+	}
+	t.Cleanup(stop)
+	return nil
+}
+
+func await(ctx context.Context, ready func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	for {
+		err := ready(ctx)
+		if err == nil || ctx.Err() != nil {
+			return err
+		}
+		time.Sleep(pollInterval)
+	}
+}
+
+// freePorts returns n different ports that were unused a moment ago.
+func freePorts(t testing.TB, n int) []string {
+	t.Helper()
+	ports := make([]string, n)
+	for i := range ports {
+		listener := listen(t)
+		defer listener.Close()
+		ports[i] = strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
+	}
+	return ports
+}
+
+func listen(t testing.TB) net.Listener {
+	t.Helper()
+	listener, err := net.Listen("tcp", net.JoinHostPort(loopback, "0"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return listener
+}
