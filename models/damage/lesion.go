@@ -1,0 +1,54 @@
+// Package damage decides what a network loses. It is written once for every model family: a
+// family states its Layout, and applies the Lesion that it is given to its own representation.
+package damage
+
+import "github.com/lesionlab/lesionlab/models/random"
+
+// Layout describes the parameters that a network exposes to damage, in their fixed order:
+// synapses first, then biases. Protected parameters are left out.
+type Layout struct {
+	Synapses int
+	// Paired means that each synapse stands for both directions between two neurons.
+	Paired bool
+	// Biases are scrambled and decay like synapses, but are never pruned.
+	Biases int
+	// Neurons is the number that can be lost.
+	Neurons int
+	// ScaleFree says why scaling every weight alike changes nothing, and how to make it matter.
+	// It is empty when scale does matter.
+	ScaleFree string
+}
+
+// Lesion is the whole difference between a healthy network and a damaged one. Its slices
+// belong to the Course that made it and change with the next level.
+type Lesion struct {
+	// Cut lists removed synapses. CutOneWay lists removed halves of pairs, as 2·synapse + direction.
+	Cut, CutOneWay []uint32
+	// Lost lists dead neurons.
+	Lost []uint32
+	// Each parameter is multiplied by Scale and, unless Factors is nil, by its own factor.
+	Scale   float64
+	Factors []float64
+	// Deepens promises that this lesion differs from the network's previous one only by longer
+	// lists, so that a family may remove just the additions.
+	Deepens bool
+}
+
+// None returns the lesion of a healthy network.
+func None() *Lesion { return &Lesion{Scale: 1} }
+
+// RemovesNothing reports whether every synapse and neuron survives.
+func (l *Lesion) RemovesNothing() bool { return len(l.Cut)+len(l.CutOneWay)+len(l.Lost) == 0 }
+
+// Subjects are the networks being damaged.
+type Subjects interface {
+	// Weights returns a network's healthy parameters in Layout order, in any one unit.
+	Weights(network int) []float32
+}
+
+// Subject is one network to damage.
+type Subject struct {
+	Among   Subjects
+	Network int
+	Source  random.Source
+}

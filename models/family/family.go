@@ -1,0 +1,87 @@
+// Package family is the contract between lesionlab and a kind of model.
+//
+// A Family makes a Design, which a study's model and task sections are decoded into. With its
+// inputs a Design becomes a Model, which trains healthy replicates and opens Networks, where
+// they are damaged and scored a batch at a time.
+package family
+
+import (
+	"context"
+
+	"github.com/lesionlab/lesionlab/models/damage"
+	"github.com/lesionlab/lesionlab/models/dataset"
+	"github.com/lesionlab/lesionlab/models/repair"
+	"github.com/lesionlab/lesionlab/models/results"
+)
+
+// Family is a kind of model.
+type Family struct {
+	// Kind is what a study gives as model.kind.
+	Kind string
+	// Revision enters every store key. Raise it whenever the family's numbers change.
+	Revision int
+	// New returns a design that holds the default settings.
+	New func() Design
+}
+
+// Design is a family's settings for one variant of a study. It reports mistakes as a
+// settings.Problem with the whole key, such as "task.cues".
+type Design interface {
+	// Sections returns pointers to the structs behind the model and task keys, tagged as
+	// package settings describes.
+	Sections() (model, task any)
+	// Resolve checks the settings against each other and fills defaults that depend on others.
+	// Resolving resolved settings changes nothing.
+	Resolve() error
+	// Inputs lists the data that the settings name.
+	Inputs() []dataset.Input
+	// Build checks the prepared inputs, given in the order of Inputs, and returns the model.
+	// It is quick: it trains nothing.
+	Build(inputs []*dataset.Table) (Model, error)
+}
+
+// Model is a checked design with its data. Its methods are safe for concurrent use.
+type Model interface {
+	Profile() Profile
+	// DescribeRepair returns the sentences that say what a repair does here, or a
+	// settings.Problem relative to the entry if the family cannot carry it out.
+	DescribeRepair(*repair.Entry) (string, error)
+	// Train returns a checkpoint of each healthy replicate in the span.
+	Train(ctx context.Context, seed uint64, replicates Span) (Records, error)
+	// Open returns a workspace, which one goroutine reuses for batch after batch.
+	Open(seed uint64) Networks
+}
+
+// Profile is what planning and the report need to know of a model.
+type Profile struct {
+	// Methods describes the network and task in sentences.
+	Methods   string
+	Metrics   []results.Metric
+	Published []results.Published
+	Layout    damage.Layout
+	// Networks is the number of networks in a replicate, such as one for each fold or load.
+	// Each is damaged on its own.
+	Networks int
+	// Batch is the most replicates to Load at once, a power of two.
+	Batch int
+	// SameWhenHealthy means that training involves no chance, so one checkpoint serves all replicates.
+	SameWhenHealthy bool
+	// Seconds roughly estimates one replicate in one condition, from the settings alone. It sets
+	// the width of blocks, so it must not depend on the machine.
+	Seconds float64
+	// Bytes is roughly the most memory that one workspace needs.
+	Bytes int64
+}
+
+// Networks holds a batch of replicates. Its networks are numbered replicate by replicate.
+type Networks interface {
+	damage.Subjects
+	// Load restores the healthy replicates of the span from their checkpoints.
+	Load(replicates Span, checkpoints Records)
+	// Evaluate gives each healthy network its lesion and then the treatment, unless that is nil,
+	// and writes each replicate's metrics to scores, in the order of Profile.Metrics.
+	Evaluate(ctx context.Context, lesions []*damage.Lesion, treatment *repair.Entry, scores []float64) error
+	// Exhibit shows how replicate 0 fared in the last evaluation. It is called only while that
+	// replicate is loaded, and may return nothing.
+	Exhibit() []results.Recall
+}

@@ -1,0 +1,105 @@
+package hopfield
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/lesionlab/lesionlab/models/damage"
+	"github.com/lesionlab/lesionlab/models/internal/kernel"
+)
+
+// circuit is a network's weights as integers, arranged so that a neuron should be on exactly
+// when its field is not negative, and so that a flip is one row added or subtracted.
+//
+// The threshold is folded into rest. A field that ties with it keeps the state because each
+// neuron's entry on the diagonal lifts its own field, while it is on, by the width of the tie.
+type circuit[T kernel.Integer] struct {
+	neurons int
+	// Row j of steps is what every field gains when neuron j turns on: twice its weights.
+	steps kernel.Matrix[T]
+	// rest holds the fields when every neuron is off. Its padding is negative, and so stays off.
+	rest []T
+	// quanta[i] is the true size of one unit of neuron i's field.
+	quanta []float64
+	// stored holds the patterns as 0 and 1, and storedFields the fields at each.
+	stored, storedFields kernel.Matrix[T]
+	fields               []T
+}
+
+func newCircuit[T kernel.Integer](neurons, load int) *circuit[T] {
+	width := wordsFor(neurons) * kernel.WordLength
+	c := &circuit[T]{
+		neurons: neurons,
+		steps:   kernel.NewMatrix[T](neurons, width),
+		rest:    kernel.Make[T](width),
+		quanta:  make([]float64, neurons),
+		stored:  kernel.NewMatrix[T](load, width), storedFields: kernel.NewMatrix[T](load, width),
+		fields: kernel.Make[T](width),
+	}
+	for i := neurons; i < width; i++ {
+		c.rest[i] = -1
+	}
+	return c
+}
+
+// tie is the range of summed inputs that leave a neuron as it is: from stay up to just below fire.
+type tie struct{ stay, fire int }
+
+// tieAround returns the integers within tolerance of a threshold. No input exceeds reach, so a
+// threshold beyond it is brought in without changing any decision.
+func tieAround(threshold, tolerance, reach float64) tie {
+	threshold = min(max(threshold, -reach-tolerance-1), reach+tolerance+1)
+	return tie{int(math.Ceil(threshold - tolerance)), int(math.Floor(threshold+tolerance)) + 1}
+}
+
+// setNeuron completes neuron i, given the sum of its weights from others and its weight on itself.
+func (c *circuit[T]) setNeuron(i, inputSum, self int, t tie) {
+	c.rest[i] = T(-inputSum - self - t.fire)
+	c.steps.Values[i*c.steps.Stride+i] = T(2*self + t.fire - t.stay)
+}
+
+// progress counts how much of each of a lesion's lists a circuit has already removed.
+type progress struct{ cut, cutOneWay, lost int }
+
+func (c *circuit[T]) remove(lesion *damage.Lesion, done progress) progress {
+	steps, stride, rest := c.steps.Values, c.steps.Stride, c.rest
+	sever := func(source, target int) {
+		step := &steps[source*stride+target]
+		rest[target] += *step >> 1
+		*step = 0
+	}
+	for _, synapse := range lesion.Cut[done.cut:] {
+		i, j := pairAt(synapse)
+		sever(i, j)
+		sever(j, i)
+	}
+	for _, half := range lesion.CutOneWay[done.cutOneWay:] {
+		sever(halfAt(half))
+	}
+	for _, lost := range lesion.Lost[done.lost:] {
+		for other := range c.neurons {
+			sever(int(lost), other)
+			sever(other, int(lost))
+		}
+		rest[lost] = -1
+	}
+	return progress{len(lesion.Cut), len(lesion.CutOneWay), len(lesion.Lost)}
+}
+
+// refresh recomputes the fields at the stored patterns, which every retrieval starts from.
+func (c *circuit[T]) refresh() {
+	for p := range c.storedFields.Rows {
+		copy(c.storedFields.Row(p), c.rest)
+	}
+	kernel.MulAdd(c.storedFields, c.stored, c.steps)
+}
+
+// move changes the fields from those of one state to those of another.
+func (c *circuit[T]) move(from, to state) {
+	for w, word := range to {
+		for differ := word ^ from[w]; differ != 0; differ &= differ - 1 {
+			bit := bits.TrailingZeros64(differ)
+			kernel.AddRow(c.fields, c.steps.Row(w*kernel.WordLength+bit), T(word>>bit&1)*2-1)
+		}
+	}
+}

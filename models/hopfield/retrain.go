@@ -1,0 +1,68 @@
+package hopfield
+
+import (
+	"context"
+
+	"github.com/lesionlab/lesionlab/models/damage"
+	"github.com/lesionlab/lesionlab/models/internal/kernel"
+)
+
+// retrain teaches the stored patterns to the real weights again, on surviving synapses only.
+// Each epoch adds eξᵀ + ξeᵀ, where e is ξ at the neurons whose margin is below 1 and 0 elsewhere.
+func (n *network) retrain(ctx context.Context, lesion *damage.Lesion, epochs int) error {
+	weights, load := n.realWeights(), n.load
+	// With the errors between two copies of the patterns, one product makes both terms.
+	stack := reserve(&n.lessons, 3*load, n.neurons)
+	patterns, errors := stack.Slice(0, load), stack.Slice(load, 2*load)
+	spread(patterns, n.learnt.patterns, load, n.neurons, -1, 1)
+	for _, lost := range lesion.Lost {
+		for p := range load {
+			patterns.Row(p)[lost] = 0
+		}
+	}
+	copy(stack.Slice(2*load, 3*load).Values, patterns.Values)
+	margin, threshold := float32(n.neurons), float32(n.network.Threshold*float64(n.neurons))
+	for range epochs {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		n.clearRemoved(weights, lesion)
+		clear(errors.Values)
+		kernel.MulAdd(errors, patterns, weights)
+		if !keepErrors(errors.Values, patterns.Values, threshold, margin) {
+			return nil
+		}
+		kernel.MulAddTransposed(weights, stack.Slice(0, 2*load), stack.Slice(load, 3*load))
+		n.resetDiagonal(weights)
+	}
+	n.clearRemoved(weights, lesion)
+	return nil
+}
+
+// keepErrors replaces each field by its pattern's sign if it lacks the margin, and otherwise by 0.
+// It reports whether any sign is left.
+func keepErrors(fields, signs []float32, threshold, margin float32) bool {
+	kept, signBits := kernel.View[int32](fields), kernel.View[int32](signs)
+	var left int32
+	for i, sign := range signs {
+		var mask int32
+		if sign*(fields[i]-threshold) < margin {
+			mask = -1
+		}
+		kept[i] = signBits[i] & mask
+		left |= kept[i]
+	}
+	return left != 0
+}
+
+// clearRemoved zeroes cut synapses. Those of lost neurons need not be, as their signs are 0.
+func (n *network) clearRemoved(weights kernel.Matrix[float32], lesion *damage.Lesion) {
+	for _, synapse := range lesion.Cut {
+		i, j := pairAt(synapse)
+		weights.Values[i*weights.Stride+j], weights.Values[j*weights.Stride+i] = 0, 0
+	}
+	for _, half := range lesion.CutOneWay {
+		source, target := halfAt(half)
+		weights.Values[source*weights.Stride+target] = 0
+	}
+}

@@ -1,0 +1,11 @@
+//go:build !amd64
+
+package kernel
+
+// Other architectures run the portable twins, so nothing below detect is called.
+
+func detect() instructions { return portable }
+
+func multiplyVector[T Number](Matrix[T], factors[T], Matrix[T]) {}
+func addRowVector[T Integer]([]T, []T, T)                       {}
+func nonNegativeVector[T Integer]([]uint64, []T)                {}

@@ -1,0 +1,57 @@
+// Package kernel holds the vector loops of the simulations, each beside its portable twin.
+//
+// Every kernel gives the same bits with AVX-512, with AVX2 and in plain Go: lanes are independent,
+// sums keep their order, and no product is fused with a sum.
+package kernel
+
+//go:generate go run ./generate -out vector_amd64.s -stubs vector_amd64.go -pkg kernel
+
+import "unsafe"
+
+// Number is a type of element that the kernels serve.
+type Number interface {
+	Integer | float32 | float64
+}
+
+// Integer is a Number whose sums are exact.
+type Integer interface{ int16 | int32 }
+
+// lineBytes is the unit that kernels work in, and the alignment they are fastest at.
+const lineBytes = 64
+
+// instructions is a level of vector support.
+type instructions int
+
+const (
+	portable instructions = iota
+	avx2
+	avx512
+)
+
+// active is the widest level that this processor offers. Tests lower it.
+var active = detect()
+
+// Make returns n zeros that start on a cache line.
+func Make[T Number](n int) []T {
+	size := sizeOf[T]()
+	values := make([]T, n+lineBytes/size)
+	skip := int(-uintptr(unsafe.Pointer(&values[0]))%lineBytes) / size
+	return values[skip : skip+n : skip+n]
+}
+
+// Pad rounds n up to a whole number of cache lines of T.
+func Pad[T Number](n int) int {
+	perLine := lineBytes / sizeOf[T]()
+	return (n + perLine - 1) / perLine * perLine
+}
+
+// View returns the memory of values as another type.
+func View[To, From Number](values []From) []To {
+	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*sizeOf[From]()/sizeOf[To]())
+}
+
+func sizeOf[T Number]() int { return int(unsafe.Sizeof(T(0))) }
+
+func isFloat[T Number]() bool { return T(1)/2 != 0 }
+
+func address[T Number](values []T) *byte { return (*byte)(unsafe.Pointer(&values[0])) }
