@@ -56,7 +56,7 @@ func (s sample) firstFullRow() int {
 		return !row.comment && fits && (2*row.filled > used || row.cells[0] == "" && row.filled == used-1)
 	})
 	if first < 0 {
-		return max(0, slices.IndexFunc(s.rows, func(row sampleRow) bool { return !row.comment }))
+		return slices.IndexFunc(s.rows, sampleRow.isContent)
 	}
 	// Group names leave gaps that the header below them does not, and a title that happens to
 	// fit is followed by an empty line.

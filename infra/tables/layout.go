@@ -24,7 +24,7 @@ func findLayout(text string, options ReadOptions) (*layout, error) {
 	if s.err != nil {
 		return nil, s.err
 	}
-	if s.width == 0 || strings.TrimLeft(text, separators+"\r\n") == "" {
+	if !slices.ContainsFunc(s.rows, sampleRow.isContent) || strings.TrimLeft(text, separators+"\r\n") == "" {
 		return nil, errors.New("the table is empty")
 	}
 	start, isHeader, err := s.findStart(options)

@@ -156,6 +156,7 @@ func TestReadRefuses(t *testing.T) {
 	}{
 		{"", label, ": the table is empty"},
 		{" \n,,\n", ReadOptions{}, ": the table is empty"},
+		{strings.Repeat("#\n", 2*mostComments), ReadOptions{Header: new(true)}, ": the table is empty"},
 		{"label,b\n,\n", label, ":1: the table has a header but no rows"},
 		{"Title\na,b,c\n", ReadOptions{}, ":2: the table has a header but no rows"},
 		{"a,b,c\n1,2\n3,4,5\n6,7,8\n", ReadOptions{}, ":2: this row has 2 cells, but the header on line 1 has 3"},

@@ -11,6 +11,7 @@ const (
 	sampleRows      = 200
 	sampleBytes     = 128 << 10
 	leastSampleRows = 12
+	mostComments    = 10_000 // beyond these, comments use up the sample
 )
 
 // separators are in order of preference: the earlier ones are rarer inside cells.
@@ -70,7 +71,7 @@ func takeSample(source scanner) sample {
 		}
 		row := newSampleRow(from, source)
 		s.rows = append(s.rows, row)
-		if !row.comment || len(s.rows) > 10*sampleRows {
+		if !row.comment || len(s.rows) > mostComments {
 			counted++
 			width := len(row.cells)
 			if cellsAtWidth[width] += width; cellsAtWidth[width] >= cellsAtWidth[s.width] {
@@ -153,6 +154,8 @@ func (s sample) rowNaming(names []string) (index, found int) {
 	}
 	return index, found
 }
+
+func (r sampleRow) isContent() bool { return !r.comment }
 
 // names returns the row as a header, without the # that NumPy puts before one.
 func (r sampleRow) names() []string {
