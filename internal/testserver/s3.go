@@ -29,7 +29,7 @@ type S3Server struct {
 	Env      []string // see [AWSEnv]
 }
 
-// S3 starts SeaweedFS, which takes a few seconds.
+// S3 starts SeaweedFS, which takes about 20 s: share one among subtests.
 func S3(t testing.TB) S3Server {
 	t.Helper()
 	var endpoint string
@@ -50,7 +50,7 @@ func S3(t testing.TB) S3Server {
 		return launch{
 			args:  args,
 			env:   AWSEnv(endpoint),
-			ready: func(ctx context.Context) error { return createBucket(ctx, endpoint) },
+			ready: func(ctx context.Context) error { return prepareBucket(ctx, endpoint) },
 		}
 	})
 	return S3Server{Endpoint: endpoint, Bucket: bucket, Env: AWSEnv(endpoint)}
@@ -97,7 +97,7 @@ func removeSockets(ports []string) {
 	}
 }
 
-func createBucket(ctx context.Context, endpoint string) error {
+func prepareBucket(ctx context.Context, endpoint string) error {
 	client := s3.New(s3.Options{
 		BaseEndpoint: &endpoint,
 		Region:       region,
@@ -106,8 +106,17 @@ func createBucket(ctx context.Context, endpoint string) error {
 		Retryer:      aws.NopRetryer{},
 	})
 	_, err := client.CreateBucket(ctx, &s3.CreateBucketInput{Bucket: new(bucket)})
-	if _, ours := errors.AsType[*types.BucketAlreadyOwnedByYou](err); ours {
-		return nil
+	if _, ours := errors.AsType[*types.BucketAlreadyOwnedByYou](err); err != nil && !ours {
+		return err
 	}
+	// A new SeaweedFS takes one write, then holds the next while it warms up
+	// for 15 s, which is long enough to fail a store's probe.
+	key := new("warm-up")
+	for range 2 {
+		if _, err := client.PutObject(ctx, &s3.PutObjectInput{Bucket: new(bucket), Key: key, Body: strings.NewReader("x")}); err != nil {
+			return err
+		}
+	}
+	_, err = client.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: new(bucket), Key: key})
 	return err
 }
