@@ -5,6 +5,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -45,7 +46,7 @@ func (s *Store) List(ctx context.Context, prefix string) ([]string, error) {
 	return keys, s.describe("list "+prefix+"*", err)
 }
 
-// Probe writes, reads, lists and deletes a small object, so that an unusable
+// Probe lists, then writes, reads and deletes a small object, so that an unusable
 // store is reported within seconds and before any work is done.
 func (s *Store) Probe(ctx context.Context) error {
 	key := "probe-" + strings.ToLower(rand.Text())
@@ -55,23 +56,25 @@ func (s *Store) Probe(ctx context.Context) error {
 		return s.describe(action, do(ctx))
 	}
 
+	// Listing comes first because some S3 servers create a bucket on the first
+	// write, which would hide a misspelt name.
+	if err := step(ctx, "open", func(ctx context.Context) error {
+		_, err := s.backend.List(ctx, key)
+		return err
+	}); err != nil {
+		return err
+	}
 	if err := step(ctx, "write", func(ctx context.Context) error { return s.save(ctx, key) }); err != nil {
 		return err
 	}
 	readErr := step(ctx, "read", func(ctx context.Context) error {
-		if _, err := s.load(ctx, key); err != nil {
-			return err
-		}
-		_, err := s.backend.List(ctx, key)
+		_, err := s.load(ctx, key)
 		return err
 	})
 	deleteErr := step(context.WithoutCancel(ctx), "delete", func(ctx context.Context) error {
 		return s.backend.Delete(ctx, key)
 	})
-	if readErr != nil {
-		return readErr
-	}
-	return deleteErr
+	return cmp.Or(readErr, deleteErr)
 }
 
 func (s *Store) save(ctx context.Context, key string, parts ...[]byte) error {

@@ -19,7 +19,7 @@ const (
 	defaultRegion = "us-east-1"
 	// defaultStallTimeout limits silence rather than the whole request, so a
 	// large object on a slow link still arrives.
-	defaultStallTimeout = 20 * time.Second
+	defaultStallTimeout = 30 * time.Second
 	// maxBackoff lets all attempts fit in a probe, which then reports the real
 	// cause instead of a timeout. Patient retrying is Temporal's job.
 	maxBackoff = 300 * time.Millisecond
