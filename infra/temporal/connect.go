@@ -48,7 +48,7 @@ func Connect(ctx context.Context, address, namespace string, log *zap.Logger) (c
 func Dial(ctx context.Context, options client.Options, log *zap.Logger) (client.Client, error) {
 	// Without a label for this build, the first worker hashes the whole
 	// executable to make one, which takes 0.3 s.
-	worker.SetBinaryChecksum(buildLabel()) //nolint:staticcheck // nothing else prevents the hashing
+	worker.SetBinaryChecksum(buildLabel())
 	options.Logger = NewLogger(log)
 	return client.DialContext(ctx, options)
 }

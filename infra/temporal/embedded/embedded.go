@@ -21,7 +21,6 @@ import (
 // An Engine is a running server and a client of its one namespace.
 type Engine struct {
 	server   *server.ServerFx
-	network  *network
 	log      serverLogger
 	client   client.Client
 	stopOnce sync.Once
@@ -33,7 +32,7 @@ func Start(ctx context.Context, log *zap.Logger) (*Engine, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	e := &Engine{network: newNetwork(), log: newServerLogger(log)}
+	e := &Engine{log: newServerLogger(log)}
 	if err := e.start(ctx, log); err != nil {
 		e.Stop()
 		return nil, fmt.Errorf("cannot start the embedded Temporal server: %w", err)
@@ -46,7 +45,8 @@ func (e *Engine) start(ctx context.Context, log *zap.Logger) error {
 	if err != nil {
 		return err
 	}
-	if e.server, err = newServer(database, e.network, e.log); err != nil {
+	network := newNetwork()
+	if e.server, err = newServer(database, network, e.log); err != nil {
 		return err
 	}
 	if err := e.server.Start(); err != nil {
@@ -55,7 +55,7 @@ func (e *Engine) start(ctx context.Context, log *zap.Logger) error {
 	e.client, err = temporal.Dial(ctx, client.Options{
 		HostPort:                target,
 		Namespace:               namespace,
-		ConnectionOptions:       client.ConnectionOptions{DialOptions: e.network.dialOptions(primitives.FrontendService)},
+		ConnectionOptions:       client.ConnectionOptions{DialOptions: network.dialOptions(primitives.FrontendService)},
 		WorkerHeartbeatInterval: -1, // only a fleet's operator would read them
 	}, log)
 	return err
@@ -70,10 +70,8 @@ func (e *Engine) Stop() {
 	e.stopOnce.Do(func() {
 		e.log.mute()
 		if e.client != nil {
-			e.client.Close()
+			e.client.Close() // ends its long polls, for which the server would wait
 		}
-		// Otherwise each service would wait a second or two for its long polls.
-		e.network.disconnect()
 		if e.server != nil {
 			_ = e.server.Stop() // it holds nothing that outlives the process
 		}

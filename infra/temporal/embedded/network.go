@@ -22,66 +22,58 @@ const (
 	pipeSize = 64 << 10
 	// A fixed window spares the pings with which gRPC measures a link.
 	windowSize = 4 << 20
+	// Reused goroutines keep the deep stacks that the server's handlers grow.
+	// Calls beyond this number get new ones.
+	streamWorkers = 16
 )
 
 // network joins the services and the client by in-memory pipes.
-type network struct {
-	listeners map[primitives.ServiceName]*bufconn.Listener
-	connected context.Context
-	// disconnect closes every pipe and refuses new ones.
-	disconnect context.CancelFunc
-}
+type network map[primitives.ServiceName]*bufconn.Listener
 
-func newNetwork() *network {
-	n := &network{listeners: map[primitives.ServiceName]*bufconn.Listener{}}
-	n.connected, n.disconnect = context.WithCancel(context.Background())
+func newNetwork() network {
+	n := network{}
 	for service := range serviceModules {
-		n.listeners[service] = bufconn.Listen(pipeSize)
+		n[service] = bufconn.Listen(pipeSize)
 	}
 	return n
 }
 
-func (n *network) dialOptions(to primitives.ServiceName) []grpc.DialOption {
+func (n network) dialOptions(to primitives.ServiceName) []grpc.DialOption {
 	return []grpc.DialOption{
 		grpc.WithNoProxy(),
 		grpc.WithStaticStreamWindowSize(windowSize),
 		grpc.WithStaticConnWindowSize(windowSize),
-		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) {
-			if n.connected.Err() != nil {
-				return nil, net.ErrClosed
-			}
-			pipe, err := n.listeners[to].DialContext(ctx)
-			if err == nil {
-				context.AfterFunc(n.connected, func() { _ = pipe.Close() })
-			}
-			return pipe, err
-		}),
+		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return n[to].DialContext(ctx) }),
 	}
 }
 
 // endpoint is one service's view of the network. It replaces the server's
 // [common.RPCFactory], through which all its listening and dialling goes.
 type endpoint struct {
-	network *network
+	network network
 	service primitives.ServiceName
 	options map[primitives.ServiceName][]grpc.DialOption
 	log     log.Logger
 }
 
-func (n *network) newEndpoint(
+func (n network) newEndpoint(
 	service primitives.ServiceName, options map[primitives.ServiceName][]grpc.DialOption, logger log.Logger,
 ) common.RPCFactory {
 	return endpoint{n, service, options, logger}
 }
 
-func (e endpoint) GetGRPCListener() net.Listener { return e.network.listeners[e.service] }
+func (e endpoint) GetGRPCListener() net.Listener { return e.network[e.service] }
 
 func (e endpoint) GetFrontendGRPCServerOptions() ([]grpc.ServerOption, error) {
 	return e.GetInternodeGRPCServerOptions()
 }
 
 func (endpoint) GetInternodeGRPCServerOptions() ([]grpc.ServerOption, error) {
-	return []grpc.ServerOption{grpc.StaticStreamWindowSize(windowSize), grpc.StaticConnWindowSize(windowSize)}, nil
+	return []grpc.ServerOption{
+		grpc.StaticStreamWindowSize(windowSize),
+		grpc.StaticConnWindowSize(windowSize),
+		grpc.NumStreamWorkers(streamWorkers),
+	}, nil
 }
 
 func (e endpoint) CreateLocalFrontendGRPCConnection() *grpc.ClientConn {

@@ -35,7 +35,7 @@ var serviceModules = map[primitives.ServiceName]fx.Option{
 // newServer mirrors the server's TopLevelModule, which offers no way to replace
 // the network. It omits pprof and the trace exporters that OTEL_* would start.
 // Compare the two when upgrading the server.
-func newServer(database *config.SQL, network *network, logger log.Logger) (*server.ServerFx, error) {
+func newServer(database *config.SQL, network network, logger log.Logger) (*server.ServerFx, error) {
 	modules := []fx.Option{
 		fx.Provide(
 			server.NewServerFxImpl,
@@ -71,7 +71,7 @@ func newServer(database *config.SQL, network *network, logger log.Logger) (*serv
 }
 
 func newService(
-	name primitives.ServiceName, params server.ServiceProviderParamsCommon, network *network,
+	name primitives.ServiceName, params server.ServiceProviderParamsCommon, network network,
 ) (server.ServicesGroupOut, error) {
 	app := fx.New(
 		params.GetCommonServiceOptions(name),

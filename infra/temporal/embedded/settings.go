@@ -1,6 +1,8 @@
 package embedded
 
 import (
+	"time"
+
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/server/common/cluster"
 	"go.temporal.io/server/common/config"
@@ -58,24 +60,31 @@ func dynamicSettings() dc.StaticClient {
 		// With no worker service, history must close child workflows itself.
 		dc.EnableParentClosePolicyWorker.Key(): false,
 
+		// The default allows for clocks that disagree, and delays timers by a second.
+		dc.TimerProcessorMaxTimeShift.Key(): 10 * time.Millisecond,
+
 		dc.MatchingNumTaskqueueReadPartitions.Key():  1,
 		dc.MatchingNumTaskqueueWritePartitions.Key(): 1,
 
-		// The default is 512 goroutines each, all waiting for one database.
-		dc.TransferProcessorSchedulerWorkerCount.Key():    16,
-		dc.TimerProcessorSchedulerWorkerCount.Key():       4,
-		dc.MemoryTimerProcessorSchedulerWorkerCount.Key(): 2,
-		dc.VisibilityProcessorSchedulerWorkerCount.Key():  2,
+		// By default hundreds of goroutines each, all waiting for one database.
+		dc.TransferProcessorSchedulerWorkerCount.Key():               16,
+		dc.TimerProcessorSchedulerWorkerCount.Key():                  4,
+		dc.MemoryTimerProcessorSchedulerWorkerCount.Key():            2,
+		dc.VisibilityProcessorSchedulerWorkerCount.Key():             2,
+		dc.ReplicationProcessorSchedulerWorkerCount.Key():            1,
+		dc.ReplicationLowPriorityProcessorSchedulerWorkerCount.Key(): 1,
+
+		// Bookkeeping for replication and monitoring, paid for on every call.
+		dc.EnableTransitionHistory.Key():                   false,
+		dc.PersistenceHealthSignalMetricsEnabled.Key():     false,
+		dc.PersistenceHealthSignalAggregationEnabled.Key(): false,
+		dc.HistoryHealthSignalMetricsEnabled.Key():         false,
 	}
 	// Rate limits protect a shared cluster; here they would only idle the cores.
 	const unlimited = 1_000_000
 	for _, limit := range []dc.GenericSetting{
 		dc.FrontendRPS, dc.FrontendMaxNamespaceRPSPerInstance, dc.FrontendMaxNamespaceVisibilityRPSPerInstance,
 		dc.HistoryRPS, dc.MatchingRPS, dc.TransferProcessorMaxPollRPS,
-	} {
-		settings[limit.Key()] = unlimited
-	}
-	for _, limit := range []dc.GenericSetting{
 		dc.FrontendPersistenceMaxQPS, dc.HistoryPersistenceMaxQPS, dc.MatchingPersistenceMaxQPS,
 	} {
 		settings[limit.Key()] = unlimited
