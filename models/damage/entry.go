@@ -29,13 +29,31 @@ type kind struct {
 	// check refuses an entry that could not have its effect on this layout.
 	check func(*Entry, Layout) error
 	new   func(*Entry, Layout) mechanism
+	bytes func(*Entry, Layout) int
 }
 
 var kinds = map[string]kind{
-	"prune":       {"Share of synapses pruned", 0, describePruning, checkPruning, newPruning},
-	"neuron-loss": {"Share of neurons lost", 0, describeNeuronLoss, checkNeuronLoss, newNeuronLoss},
-	"scramble":    {"Scrambling σ", 0, describeScrambling, func(*Entry, Layout) error { return nil }, newScrambling},
-	"decay":       {"Decay factor D", 1, describeDecay, checkDecay, newDecay},
+	"prune": {
+		axis: "Share of synapses pruned", describe: describePruning, check: checkPruning, new: newPruning,
+		bytes: func(e *Entry, layout Layout) int {
+			if e.Order != "" {
+				return 8 * prunable(e, layout)
+			}
+			return 4 * prunable(e, layout)
+		},
+	},
+	"neuron-loss": {
+		axis: "Share of neurons lost", describe: describeNeuronLoss, check: checkNeuronLoss, new: newNeuronLoss,
+		bytes: func(_ *Entry, layout Layout) int { return 4 * layout.Neurons },
+	},
+	"scramble": {
+		axis: "Scrambling σ", describe: describeScrambling, check: func(*Entry, Layout) error { return nil }, new: newScrambling,
+		bytes: func(_ *Entry, layout Layout) int { return 8 * (layout.Synapses + layout.Biases) },
+	},
+	"decay": {
+		axis: "Decay factor D", harmless: 1, describe: describeDecay, check: checkDecay, new: newDecay,
+		bytes: func(*Entry, Layout) int { return 0 },
+	},
 }
 
 // Resolve names the entry, orders its levels from mild to severe and drops options that only
@@ -65,6 +83,9 @@ func (e *Entry) Resolve() error {
 
 // Check refuses damage that cannot have an effect on a network of this layout.
 func (e *Entry) Check(layout Layout) error { return kinds[e.Kind].check(e, layout) }
+
+// Bytes is roughly the most memory that damaging one network takes.
+func (e *Entry) Bytes(layout Layout) int64 { return int64(kinds[e.Kind].bytes(e, layout)) }
 
 // Identity returns all that determines the lesion at one level, for hashing.
 func (e *Entry) Identity(level float64) any {

@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -42,14 +41,6 @@ type Recipe struct {
 	OnFrom *float64 `json:"on_from,omitempty"`
 }
 
-// RowError is a mistake in one row of an input, which only the reader of the file can place.
-type RowError struct {
-	Input, Row int
-	Text       string
-}
-
-func (e *RowError) Error() string { return fmt.Sprintf("row %d: %s", e.Row+1, e.Text) }
-
 // Prepare returns a table whose first column holds labels, empty if there are none, and whose
 // others hold 0 or 1.
 func (r Recipe) Prepare(table *Table) (*Table, error) {
@@ -61,7 +52,7 @@ func (r Recipe) Prepare(table *Table) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	prepared := &Table{Columns: []Column{labels}, Width: table.Width, Height: table.Height}
+	prepared := &Table{Columns: []Column{labels}, Width: table.Width, Height: table.Height, Places: table.Places}
 	for _, column := range values {
 		bits := make([]float64, len(column.Numbers))
 		for row, value := range column.Numbers {
@@ -89,20 +80,20 @@ func (r Recipe) split(table *Table) (labels Column, values []Column, err error) 
 		}
 		switch {
 		case row >= 0:
-			return labels, nil, &RowError{Row: row, Text: fmt.Sprintf("column %q has no value", column.Name)}
+			return labels, nil, table.Errorf(row, "column %q has no value", column.Name)
 		case i == at:
 			copy(labels.Text, column.Text)
 			for row, number := range column.Numbers {
 				labels.Text[row] = settings.Number(number)
 			}
 		case column.IsText():
-			return labels, nil, &RowError{Text: fmt.Sprintf("column %q holds text, but apart from one label a pattern has only numbers", column.Name)}
+			return labels, nil, table.Errorf(0, "column %q holds text, but apart from one label a pattern has only numbers", column.Name)
 		default:
 			values = append(values, column)
 		}
 	}
 	if len(values) < 2 {
-		return labels, nil, &RowError{Text: fmt.Sprintf("a pattern is a row of at least two numbers, but this has %d", len(values))}
+		return labels, nil, table.Errorf(0, "a pattern is a row of at least two numbers, but this has %d", len(values))
 	}
 	return labels, values, nil
 }
@@ -128,13 +119,13 @@ func (r Recipe) thresholds(table *Table, values []Column) ([]float64, error) {
 		}
 		return means, nil
 	case least == most:
-		return nil, &RowError{Text: fmt.Sprintf("every value is %g, so there is no pattern", least)}
+		return nil, table.Errorf(0, "every value is %g, so there is no pattern", least)
 	}
 	for _, column := range values {
 		if row := slices.IndexFunc(column.Numbers, func(v float64) bool { return v != least && v != most }); row >= 0 {
-			return nil, &RowError{Row: row, Text: fmt.Sprintf(
+			return nil, table.Errorf(row,
 				"column %q holds %g, so the table has more than two values (from %g to %g); set on_from to the least value that counts as +1, and label to the column of labels if there is one",
-				column.Name, column.Numbers[row], least, most)}
+				column.Name, column.Numbers[row], least, most)
 		}
 	}
 	return slices.Repeat([]float64{most}, table.Rows()), nil

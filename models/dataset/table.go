@@ -1,7 +1,10 @@
 // Package dataset holds a user's data after decoding, free of any file format.
 package dataset
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // Table is a decoded input: the rows of a text table, or a folder of pictures.
 type Table struct {
@@ -44,4 +47,13 @@ func (t *Table) Find(name string) int {
 		}
 	}
 	return found
+}
+
+// Errorf reports a mistake in one row, starting with its place.
+func (t *Table) Errorf(row int, format string, arguments ...any) error {
+	place := fmt.Sprintf("row %d", row+1)
+	if row < len(t.Places) {
+		place = t.Places[row]
+	}
+	return fmt.Errorf("%s: %s", place, fmt.Sprintf(format, arguments...))
 }

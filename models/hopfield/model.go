@@ -70,7 +70,7 @@ func (d *design) Build(inputs []*dataset.Table) (family.Model, error) {
 	if !d.task.Cues.given() {
 		return m, m.planNoisyCues()
 	}
-	return m, m.planGivenCues(inputs[len(inputs)-1], len(inputs)-1, byLabel)
+	return m, m.planGivenCues(inputs[len(inputs)-1], byLabel)
 }
 
 func (m *model) checkSize() error {
@@ -130,7 +130,7 @@ func (m *model) planNoisyCues() error {
 	return nil
 }
 
-func (m *model) planGivenCues(table *dataset.Table, input int, byLabel map[string]int) error {
+func (m *model) planGivenCues(table *dataset.Table, byLabel map[string]int) error {
 	if size := len(table.Columns) - 1; size != m.neurons {
 		advice := ""
 		if m.photographs {
@@ -145,7 +145,7 @@ func (m *model) planGivenCues(table *dataset.Table, input int, byLabel map[strin
 	rows := make([]int, len(labels))
 	for row, label := range labels {
 		if _, known := byLabel[label]; !known {
-			return &dataset.RowError{Input: input, Row: row, Text: fmt.Sprintf("no stored pattern has the label %q; theirs are %.200s", label, strings.Join(m.labels, ", "))}
+			return table.Errorf(row, "no stored pattern has the label %q; theirs are %.200s", label, strings.Join(m.labels, ", "))
 		}
 		rows[row] = row
 	}

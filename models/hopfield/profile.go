@@ -101,11 +101,11 @@ func (m *model) describeNetwork() string {
 	case m.task.Patterns.BuiltIn != "":
 		patterns = "the letters a to e"
 	case m.randomPatterns():
-		patterns = fmt.Sprintf("%d random patterns, drawn afresh for each replicate,", m.patternCount)
+		patterns = fmt.Sprintf("%d random patterns, drawn afresh for each replicate", m.patternCount)
 	case m.photographs:
 		patterns = fmt.Sprintf("%d pictures of %d by %d pixels", m.patternCount, m.pictureWidth, m.neurons/m.pictureWidth)
 	}
-	text := fmt.Sprintf("A Hopfield network of %d neurons stored %s by %s.", m.neurons, patterns, ruleNames[m.network.Rule])
+	text := fmt.Sprintf("A Hopfield network of %d neurons stored %s. It learnt them by %s.", m.neurons, patterns, ruleNames[m.network.Rule])
 	if threshold := m.task.Patterns.OnFrom; threshold != nil {
 		text += fmt.Sprintf(" Values of %g or more counted as +1.", *threshold)
 	} else if m.photographs {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -151,9 +152,10 @@ func (d *Document) Entries(key string) ([]Entry, error) {
 	return entries, nil
 }
 
-// With returns a document in which key holds value. The receiver is unchanged.
-func (d *Document) With(key string, value Value) (*Document, error) {
-	root, err := replace(d.root, split(key), value.node)
+// With returns a document in which key holds value. Any further names are keys below that one,
+// taken whole even if they contain dots. The receiver is unchanged.
+func (d *Document) With(value Value, key string, below ...string) (*Document, error) {
+	root, err := replace(d.root, append(split(key), below...), value.node)
 	return &Document{d.name, root}, Under(key, err)
 }
 
@@ -233,6 +235,9 @@ func child(node *yaml.Node, path []string) (index, used int) {
 	}
 	return -1, 0
 }
+
+// SameKey reports whether two spellings name one key.
+func SameKey(a, b string) bool { return slices.Equal(split(a), split(b)) }
 
 // split accepts both "damage.0.levels" and "damage[0].levels".
 func split(key string) []string {

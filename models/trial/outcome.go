@@ -16,12 +16,11 @@ type Outcome struct {
 	Exhibit []results.Recall
 }
 
-// AppendScores appends each replicate's value of one metric.
-func AppendScores(values []float64, records family.Records, metric int) []float64 {
-	for at := 8 * metric; at < len(records.Data); at += records.Size {
-		values = append(values, math.Float64frombits(binary.LittleEndian.Uint64(records.Data[at:])))
+// ReadScores fills values with each replicate's score on one metric.
+func ReadScores(values []float64, records family.Records, metric int) {
+	for i := range values {
+		values[i] = math.Float64frombits(binary.LittleEndian.Uint64(records.Data[i*records.Size+8*metric:]))
 	}
-	return values
 }
 
 func putScore(record []byte, metric int, score float64) {

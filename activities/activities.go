@@ -1,0 +1,122 @@
+// Package activities holds the stages of a study. Each block of a stage loads from the store,
+// calls the models and saves to the store, and computes only what the store lacks, which makes
+// resuming, caching and retrying one mechanism.
+package activities
+
+import (
+	"context"
+	"errors"
+	"runtime/debug"
+	"time"
+
+	"go.temporal.io/sdk/activity"
+	"go.temporal.io/sdk/temporal"
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/lesionlab/lesionlab/infra/store"
+	"github.com/lesionlab/lesionlab/models/family"
+)
+
+// HeartbeatInterval is how often a running block tells Temporal that its worker is alive.
+const HeartbeatInterval = 3 * time.Second
+
+// Activities are the stages, bound to one store. Every exported method is a Temporal activity.
+type Activities struct {
+	library *Library
+	// memory admits blocks while their estimated needs fit the budget.
+	memory *semaphore.Weighted
+	budget int64
+}
+
+// New returns the stages. Blocks run together only while they fit in memoryBudget bytes.
+func New(objects *store.Store, families []family.Family, memoryBudget int64) *Activities {
+	return &Activities{NewLibrary(objects, families), semaphore.NewWeighted(memoryBudget), memoryBudget}
+}
+
+// Block is one unit of a stage's work. Payloads hold keys and indexes, never data.
+type Block struct {
+	Plan  string
+	Index int
+}
+
+// Tally counts blocks.
+type Tally struct {
+	Total    int `json:"total"`
+	Computed int `json:"computed"`
+	Reused   int `json:"reused"`
+}
+
+// Add counts the blocks of another tally.
+func (t *Tally) Add(other Tally) {
+	t.Total, t.Computed, t.Reused = t.Total+other.Total, t.Computed+other.Computed, t.Reused+other.Reused
+}
+
+// run does one block's work, which reports whether it computed anything.
+func run(ctx context.Context, work func() (computed bool, err error)) (Tally, error) {
+	defer keepAlive(ctx)()
+	computed, err := work()
+	switch {
+	case err != nil:
+		return Tally{}, classify(err)
+	case computed:
+		return Tally{Total: 1, Computed: 1}, nil
+	default:
+		return Tally{Total: 1, Reused: 1}, nil
+	}
+}
+
+// keepAlive sends heartbeats until the returned function is called.
+func keepAlive(ctx context.Context) (stop func()) {
+	ctx, stop = context.WithCancel(ctx)
+	go func() {
+		for ticks := time.Tick(HeartbeatInterval); ; {
+			select {
+			case <-ticks:
+				activity.RecordHeartbeat(ctx)
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	return stop
+}
+
+// classify stops Temporal from retrying what cannot succeed. That type must be outermost.
+func classify(err error) error {
+	if store.Permanent(err) {
+		return temporal.NewNonRetryableApplicationError(err.Error(), "Permanent", nil)
+	}
+	return err
+}
+
+// fromModel marks a model's error as permanent, since the same work would fail in the same way.
+func fromModel(err error) error {
+	if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return store.MarkPermanent(err)
+}
+
+// withMemory runs work once there is room for it. A block larger than the budget runs alone.
+func (a *Activities) withMemory(ctx context.Context, bytes int64, work func() error) error {
+	bytes = min(bytes, a.budget)
+	if err := a.memory.Acquire(ctx, bytes); err != nil {
+		return err
+	}
+	defer a.memory.Release(bytes)
+	if bytes > 128<<20 {
+		defer debug.FreeOSMemory() // or the next block would allocate beside this one's garbage
+	}
+	return work()
+}
+
+// together overlaps requests to the store, which mostly wait.
+func together(count int, request func(i int) error) error {
+	var group errgroup.Group
+	group.SetLimit(8)
+	for i := range count {
+		group.Go(func() error { return request(i) })
+	}
+	return group.Wait()
+}

@@ -1,0 +1,115 @@
+package activities
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"github.com/lesionlab/lesionlab/activities/report"
+	"github.com/lesionlab/lesionlab/infra/tables"
+	"github.com/lesionlab/lesionlab/models/analysis"
+	"github.com/lesionlab/lesionlab/models/results"
+	"github.com/lesionlab/lesionlab/models/study"
+)
+
+// Files that other code reads back from a results folder.
+const (
+	TrialsFile  = "trials.parquet"
+	SummaryFile = "summary.csv"
+	ReportFile  = "report.html"
+)
+
+// findingTables are the small tables of a results folder, by file name.
+var findingTables = map[string]func(io.Writer, *results.Findings) error{
+	SummaryFile:       func(w io.Writer, f *results.Findings) error { return tables.WriteSummaryCSV(w, f.Summary) },
+	"summary.parquet": func(w io.Writer, f *results.Findings) error { return tables.WriteSummaryParquet(w, f.Summary) },
+	"differences.csv": func(w io.Writer, f *results.Findings) error { return tables.WriteDifferencesCSV(w, f.Differences) },
+	"ed50.csv":        func(w io.Writer, f *results.Findings) error { return tables.WriteED50CSV(w, f.ED50) },
+}
+
+// FixedFiles lists the files that every study writes.
+func FixedFiles() []string {
+	names := []string{TrialsFile, ReportFile}
+	for name := range findingTables {
+		names = append(names, name)
+	}
+	return names
+}
+
+// outputKeys are where the last two stages leave their work.
+type outputKeys struct{ findings, trials, report string }
+
+func outputsOf(plan *study.Plan) outputKeys {
+	base := fmt.Sprintf("%s.%d", study.Key("results", plan.Identity()), analysis.Revision)
+	return outputKeys{base + ".findings", base + ".trials", fmt.Sprintf("%s.report-%d", base, report.Revision)}
+}
+
+// WriteReport renders the findings as the report, its figures and the small tables.
+func (a *Activities) WriteReport(ctx context.Context, block Block) (Tally, error) {
+	return run(ctx, func() (bool, error) {
+		plan, err := a.library.plan(ctx, block.Plan)
+		if err != nil {
+			return false, err
+		}
+		keys := outputsOf(plan)
+		if stored, err := a.library.has(ctx, keys.report); stored || err != nil {
+			return false, err
+		}
+		var findings results.Findings
+		if err := a.library.needJSON(ctx, keys.findings, &findings); err != nil {
+			return false, err
+		}
+		files, err := report.Render(&findings)
+		if err != nil {
+			return false, fromModel(err)
+		}
+		for name, write := range findingTables {
+			var table bytes.Buffer
+			if err := write(&table, &findings); err != nil {
+				return false, err
+			}
+			files[name] = table.Bytes()
+		}
+		encoded, err := json.Marshal(files)
+		if err != nil {
+			return false, err
+		}
+		return true, a.library.objects.Save(ctx, keys.report, encoded)
+	})
+}
+
+func (l *Library) needJSON(ctx context.Context, key string, into any) error {
+	content, err := l.need(ctx, key)
+	if err != nil {
+		return err
+	}
+	return fromModel(json.Unmarshal(content, into))
+}
+
+// Outputs is what a finished study leaves.
+type Outputs struct {
+	// Study is the study as it finally ran.
+	Study    *study.Study
+	Findings results.Findings
+	// Files holds the content of the results folder, by slash-separated name.
+	Files map[string][]byte
+}
+
+// Outputs fetches the results of a finished plan.
+func (l *Library) Outputs(ctx context.Context, planKey string) (*Outputs, error) {
+	plan, err := l.plan(ctx, planKey)
+	if err != nil {
+		return nil, err
+	}
+	keys, outputs := outputsOf(plan), &Outputs{Study: plan.Study}
+	if err := l.needJSON(ctx, keys.findings, &outputs.Findings); err != nil {
+		return nil, err
+	}
+	if err := l.needJSON(ctx, keys.report, &outputs.Files); err != nil {
+		return nil, err
+	}
+	outputs.Files[TrialsFile], err = l.need(ctx, keys.trials)
+	return outputs, err
+}

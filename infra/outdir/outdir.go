@@ -1,0 +1,209 @@
+// Package outdir writes a results folder whole, and never over anything that is not its own.
+package outdir
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Manifest is the file that marks a folder as finished. It is JSON that includes an Owner.
+const Manifest = "manifest.json"
+
+// journal stands in for the manifest while the files of an existing folder are being replaced.
+const journal = ".lesionlab-replacing.json"
+
+const stagingPrefix = ".lesionlab-staging-"
+
+// Owner says which study wrote a folder, and which of the files in it, by slash-separated name.
+type Owner struct {
+	Name  string   `json:"name"`
+	Files []string `json:"files"`
+}
+
+// ErrTaken means that writing would destroy something that the study did not write.
+var ErrTaken = errors.New("move it away, or choose another folder with --out")
+
+// Check reports whether the study could write these files. Call it before the work, too.
+func Check(dir string, next Owner) error {
+	if _, err := earlierFiles(dir, next); err != nil {
+		return err
+	}
+	existing := dir
+	for !exists(existing) && existing != filepath.Dir(existing) {
+		existing = filepath.Dir(existing)
+	}
+	trial, err := os.MkdirTemp(existing, stagingPrefix)
+	if err != nil {
+		return describe(dir, err)
+	}
+	return os.Remove(trial)
+}
+
+// earlierFiles returns the files that an earlier run of the same study left.
+func earlierFiles(dir string, next Owner) ([]string, error) {
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return nil, fmt.Errorf("%s is a file, not a folder; %w", dir, ErrTaken)
+	}
+	var earlier []string
+	for _, record := range []string{journal, Manifest} {
+		var owner Owner
+		if content, err := os.ReadFile(filepath.Join(dir, record)); err != nil || json.Unmarshal(content, &owner) != nil || !slices.Contains(owner.Files, Manifest) {
+			continue
+		}
+		if owner.Name != next.Name {
+			return nil, fmt.Errorf("%s holds the results of another study, %q; %w", dir, owner.Name, ErrTaken)
+		}
+		earlier = append(earlier, slices.DeleteFunc(owner.Files, func(name string) bool { return !filepath.IsLocal(name) })...)
+	}
+	for _, name := range next.Files {
+		if path := filepath.Join(dir, name); exists(path) && !slices.Contains(earlier, name) {
+			return nil, fmt.Errorf("%s was not written by an earlier run of this study; %w", path, ErrTaken)
+		}
+	}
+	return earlier, nil
+}
+
+// Write publishes the files, one of which is the Manifest, for the study of this name.
+//
+// Everything is first written and synced out of sight, so a full disk changes nothing. A new
+// folder then appears in one rename. In an existing one the manifest goes first and returns
+// last, so that a folder with a manifest is always whole.
+func Write(dir, name string, files map[string][]byte) error {
+	dir = filepath.Clean(dir)
+	next := Owner{name, slices.Sorted(maps.Keys(files))}
+	if _, err := earlierFiles(dir, next); err != nil {
+		return err
+	}
+	beside := dir
+	if !exists(dir) {
+		beside = filepath.Dir(dir)
+	}
+	staging, err := stage(beside, files)
+	defer func() { _ = os.RemoveAll(staging) }()
+	if err != nil {
+		return describe(dir, err)
+	}
+	content := filepath.Join(staging, "content")
+	if !exists(dir) && os.Rename(content, dir) == nil {
+		return nil
+	}
+	earlier, err := earlierFiles(dir, next) // another run may have got there meanwhile
+	if err != nil {
+		return err
+	}
+	return describe(dir, replace(dir, content, next, earlier))
+}
+
+func stage(parent string, files map[string][]byte) (string, error) {
+	if err := os.MkdirAll(parent, 0o777); err != nil {
+		return "", err
+	}
+	sweep(parent)
+	staging, err := os.MkdirTemp(parent, stagingPrefix)
+	if err != nil {
+		return "", err
+	}
+	for name, content := range files {
+		if err := writeSynced(filepath.Join(staging, "content", name), content); err != nil {
+			return staging, err
+		}
+	}
+	return staging, nil
+}
+
+// sweep removes what killed runs were staging, once it is too old to belong to a live one.
+func sweep(parent string) {
+	entries, _ := os.ReadDir(parent)
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), stagingPrefix) {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Hour {
+			_ = os.RemoveAll(filepath.Join(parent, entry.Name()))
+		}
+	}
+}
+
+func replace(dir, content string, next Owner, earlier []string) error {
+	claim, err := json.Marshal(Owner{next.Name, slices.Concat(earlier, next.Files)})
+	if err != nil {
+		return err
+	}
+	if err := writeSynced(filepath.Join(content, journal), claim); err != nil {
+		return err
+	}
+	move := func(name string) error {
+		if err := os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o777); err != nil {
+			return err
+		}
+		return os.Rename(filepath.Join(content, name), filepath.Join(dir, name))
+	}
+	if err := errors.Join(move(journal), remove(dir, Manifest)); err != nil {
+		return err
+	}
+	for _, name := range next.Files {
+		if name != Manifest {
+			err = errors.Join(err, move(name))
+		}
+	}
+	for _, name := range earlier {
+		if !slices.Contains(next.Files, name) {
+			err = errors.Join(err, remove(dir, name))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if err := move(Manifest); err != nil {
+		return err
+	}
+	return remove(dir, journal)
+}
+
+func writeSynced(path string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	if _, err = file.Write(content); err == nil {
+		err = file.Sync()
+	}
+	if closeErr := file.Close(); err == nil {
+		err = closeErr
+	}
+	return err
+}
+
+func remove(dir, name string) error {
+	if err := os.Remove(filepath.Join(dir, name)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// describe names the folder that the user chose rather than a temporary file in it.
+func describe(dir string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = cause.Err
+	}
+	return fmt.Errorf("cannot write the results to %s: %w", dir, err)
+}

@@ -1,0 +1,78 @@
+package dataset
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"math"
+	"slices"
+)
+
+// An encoded table is one line of JSON followed by the numbers, column after column.
+type encodedTable struct {
+	Rows, Width, Height int
+	Columns             []encodedColumn
+}
+
+type encodedColumn struct {
+	Name string
+	Text []string `json:",omitempty"`
+	// Size is the bytes that each number takes: 1 for pixels and bits, otherwise 8.
+	Size int `json:",omitempty"`
+}
+
+// Encode returns the table's content, without Places. Equal content gives equal bytes.
+func (t *Table) Encode() ([]byte, error) {
+	header := encodedTable{Rows: t.Rows(), Width: t.Width, Height: t.Height}
+	for _, column := range t.Columns {
+		size := 0
+		if slices.ContainsFunc(column.Numbers, func(v float64) bool { return v < 0 || v > 255 || v != math.Trunc(v) }) {
+			size = 8
+		} else if !column.IsText() {
+			size = 1
+		}
+		header.Columns = append(header.Columns, encodedColumn{column.Name, column.Text, size})
+	}
+	encoded, err := json.Marshal(header)
+	encoded = append(encoded, '\n')
+	for i, column := range t.Columns {
+		for _, value := range column.Numbers {
+			if header.Columns[i].Size == 1 {
+				encoded = append(encoded, byte(value))
+			} else {
+				encoded = binary.LittleEndian.AppendUint64(encoded, math.Float64bits(value))
+			}
+		}
+	}
+	return encoded, err
+}
+
+// Decode is the inverse of Encode.
+func Decode(encoded []byte) (*Table, error) {
+	line, numbers, _ := bytes.Cut(encoded, []byte{'\n'})
+	var header encodedTable
+	if err := json.Unmarshal(line, &header); err != nil {
+		return nil, err
+	}
+	table := &Table{Width: header.Width, Height: header.Height}
+	for _, stored := range header.Columns {
+		column := Column{Name: stored.Name, Text: stored.Text}
+		if len(numbers) < header.Rows*stored.Size {
+			return nil, errors.New("the stored table is shorter than its header says")
+		}
+		if stored.Size > 0 {
+			column.Numbers = make([]float64, header.Rows)
+		}
+		for row := range column.Numbers {
+			if stored.Size == 1 {
+				column.Numbers[row] = float64(numbers[row])
+			} else {
+				column.Numbers[row] = math.Float64frombits(binary.LittleEndian.Uint64(numbers[8*row:]))
+			}
+		}
+		numbers = numbers[header.Rows*stored.Size:]
+		table.Columns = append(table.Columns, column)
+	}
+	return table, nil
+}

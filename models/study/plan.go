@@ -1,0 +1,127 @@
+package study
+
+import (
+	"slices"
+
+	"github.com/lesionlab/lesionlab/models/dataset"
+	"github.com/lesionlab/lesionlab/models/family"
+	"github.com/lesionlab/lesionlab/models/settings"
+)
+
+// Limits on a whole study.
+const (
+	maxTrialRows = 500_000_000
+	maxBlocks    = 1_000_000
+)
+
+// conditionsPerBlock bounds the work that a crash can lose, however many levels a study has.
+const conditionsPerBlock = 12
+
+// Plan is the blocks of work that a study needs once its inputs are prepared.
+type Plan struct {
+	*Study
+	Arms        []*Arm
+	Trainings   []Training
+	Evaluations []Evaluation
+}
+
+// Training is one block of healthy replicates. Arms that train alike share it.
+type Training struct {
+	Arm         *Arm
+	Checkpoints Piece
+}
+
+// Evaluation is one block of replicates in a few conditions.
+type Evaluation struct {
+	Arm        *Arm
+	Replicates family.Span
+	Conditions []*Condition
+}
+
+// NewPlan checks each variant against its prepared inputs, given by key, and divides the work
+// into blocks.
+func NewPlan(study *Study, prepared map[string]*dataset.Table) (*Plan, error) {
+	plan := &Plan{Study: study}
+	trained := map[string]bool{}
+	var rows int64
+	for _, variant := range study.Variants {
+		var inputs []*dataset.Table
+		for _, preparation := range variant.Preparations() {
+			inputs = append(inputs, prepared[preparation.Key])
+		}
+		arm, err := newArm(variant, inputs)
+		if err != nil {
+			return nil, variant.Locate(err)
+		}
+		plan.Arms = append(plan.Arms, arm)
+		groups, spans := arm.conditionGroups(), arm.Spans()
+		if rows += arm.TrialRows(); rows > maxTrialRows {
+			return nil, arm.Locate(tooManyRows(rows))
+		}
+		if len(plan.Evaluations)+len(groups)*len(spans) > maxBlocks {
+			return nil, arm.Locate(settings.Problemf("replicates", "the study needs more than the limit of %d blocks of work", maxBlocks))
+		}
+		for _, span := range spans {
+			if piece := arm.Checkpoints(span); !trained[piece.Key()] {
+				trained[piece.Key()] = true
+				plan.Trainings = append(plan.Trainings, Training{arm, piece})
+			}
+			for _, group := range groups {
+				plan.Evaluations = append(plan.Evaluations, Evaluation{arm, span, group})
+			}
+		}
+	}
+	return plan, nil
+}
+
+func tooManyRows(rows int64) error {
+	return settings.Problemf("replicates", "the study would give %d rows of trials or more, and the limit is %d", rows, maxTrialRows)
+}
+
+// conditionGroups keeps the levels of one damage entry and repair together and in order, so that
+// each can deepen the lesion of the last. The healthy condition leads the first entry's.
+func (a *Arm) conditionGroups() [][]*Condition {
+	var groups [][]*Condition
+	treatments := 1 + len(a.Repair)
+	for treatment := range treatments {
+		var run []*Condition
+		for i := treatment; i < len(a.Conditions); i += treatments {
+			run = append(run, &a.Conditions[i])
+			next := i + treatments
+			if next >= len(a.Conditions) || a.Conditions[i].Damage != nil && a.Conditions[next].Damage != a.Conditions[i].Damage {
+				groups, run = slices.AppendSeq(groups, slices.Chunk(run, conditionsPerBlock)), nil
+			}
+		}
+	}
+	return groups
+}
+
+// Trials returns the piece that holds each condition's scores.
+func (e Evaluation) Trials() []Piece {
+	pieces := make([]Piece, len(e.Conditions))
+	for i, condition := range e.Conditions {
+		pieces[i] = condition.Trials(e.Replicates)
+	}
+	return pieces
+}
+
+// Bytes is roughly the most memory that the block needs.
+func (e Evaluation) Bytes() int64 {
+	profile := &e.Arm.Profile
+	if entry := e.Conditions[len(e.Conditions)-1].Damage; entry != nil {
+		return profile.Bytes + entry.Bytes(profile.Layout)*int64(profile.Batch*profile.Networks)
+	}
+	return profile.Bytes
+}
+
+// Identity digests everything that the study's tables and report depend on.
+func (p *Plan) Identity() string {
+	parts := []any{p.Name, p.Description}
+	for _, arm := range p.Arms {
+		parts = append(parts, arm.Description, arm.Profile.Published)
+		for _, condition := range arm.Conditions {
+			parts = append(parts, condition.identity)
+		}
+	}
+	return hash(parts...)
+}

@@ -1,0 +1,69 @@
+package starter
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lesionlab/lesionlab/activities"
+	"github.com/lesionlab/lesionlab/infra/store/open"
+	"github.com/lesionlab/lesionlab/models/study"
+)
+
+func (a *app) checkCommand() *cobra.Command {
+	var overrides []string
+	command := &cobra.Command{
+		Use: "check STUDY", Short: "Validate a study and its data, and show the plan and what is already stored", Args: oneArgument,
+		RunE: func(command *cobra.Command, arguments []string) error {
+			return a.check(command.Context(), arguments[0], overrides)
+		},
+	}
+	addSetFlag(command, &overrides)
+	a.addStoreFlag(command)
+	a.addOutputFlags(command)
+	return command
+}
+
+func (a *app) check(ctx context.Context, path string, overrides []string) error {
+	checked, err := a.load(path, overrides)
+	if err != nil {
+		return err
+	}
+	objects, err := open.Store(ctx, a.store)
+	if err != nil {
+		return err
+	}
+	standings, err := activities.NewLibrary(objects, a.families).Survey(ctx, checked.plan)
+	if err != nil {
+		return err
+	}
+	if a.json {
+		return printJSON(struct {
+			Study  *study.Study          `json:"study"`
+			Store  string                `json:"store"`
+			Stages []activities.Standing `json:"stages"`
+		}{checked.plan.Study, objects.Location(), standings})
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s is valid.\n\n", printable(path))
+	writeWrapped(&text, cell(checked.plan.Arms[0].Profile.Methods))
+	lines := [][]string{{"variant", "replicates", "conditions", "trial rows"}}
+	for _, arm := range checked.plan.Arms {
+		lines = append(lines, []string{arm.Name, strconv.Itoa(arm.Replicates), strconv.Itoa(len(arm.Conditions)), fmt.Sprint(arm.TrialRows())})
+	}
+	text.WriteString("\n")
+	writeTable(&text, lines)
+	lines = [][]string{{"stage", "blocks", "stored", "to compute"}}
+	for _, standing := range standings {
+		lines = append(lines, []string{standing.Activity, strconv.Itoa(standing.Blocks), strconv.Itoa(standing.Stored), strconv.Itoa(standing.Blocks - standing.Stored)})
+	}
+	text.WriteString("\n")
+	writeTable(&text, lines)
+	fmt.Fprintf(&text, "\nStore: %s\n", printable(objects.Location()))
+	_, err = os.Stdout.WriteString(text.String())
+	return err
+}

@@ -1,0 +1,103 @@
+package starter
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+
+	enums "go.temporal.io/api/enums/v1"
+	"go.temporal.io/sdk/client"
+	sdk "go.temporal.io/sdk/temporal"
+	"go.uber.org/zap"
+
+	"github.com/lesionlab/lesionlab/activities"
+	"github.com/lesionlab/lesionlab/infra/store"
+	"github.com/lesionlab/lesionlab/infra/store/open"
+	"github.com/lesionlab/lesionlab/infra/temporal"
+	"github.com/lesionlab/lesionlab/infra/temporal/embedded"
+	"github.com/lesionlab/lesionlab/worker"
+	"github.com/lesionlab/lesionlab/workflows"
+)
+
+// finished is a study that has run.
+type finished struct {
+	*activities.Outputs
+	blocks activities.Tally
+}
+
+// openStore opens a store and proves that it can be written.
+func openStore(ctx context.Context, location string) (*store.Store, error) {
+	objects, err := open.Store(ctx, location)
+	if err != nil {
+		return nil, err
+	}
+	return objects, objects.Probe(ctx)
+}
+
+// execute runs a study to its end, on the cluster if one is named and otherwise in this process.
+func (a *app) execute(ctx context.Context, study *loaded, objects *store.Store) (*finished, error) {
+	engine, stop, err := a.connect(ctx, objects)
+	if err != nil {
+		return nil, err
+	}
+	defer stop()
+	library := activities.NewLibrary(objects, a.families)
+	planKey, err := library.Submit(ctx, study.plan.Study, study.inputs)
+	if err != nil {
+		return nil, err
+	}
+	run, err := engine.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
+		ID:        "lesionlab-" + path.Base(planKey)[:16],
+		TaskQueue: a.cluster.taskQueue,
+		// Starting a study that is already running attaches to it.
+		WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING,
+	}, workflows.Study, workflows.Request{Plan: planKey})
+	if err != nil {
+		return nil, fmt.Errorf("cannot start the study: %w", err)
+	}
+	a.log.Info("study started", zap.String("workflow", run.GetID()), zap.String("plan", planKey))
+
+	var result workflows.Result
+	stopWatching := a.watch(ctx, engine, run.GetID())
+	err = run.Get(ctx, &result)
+	stopWatching()
+	if err != nil {
+		return nil, causeOf(err)
+	}
+	outputs, err := library.Outputs(ctx, result.Plan)
+	return &finished{outputs, result.Blocks}, err
+}
+
+// connect returns a client of the cluster, or of an engine and worker that it starts.
+func (a *app) connect(ctx context.Context, objects *store.Store) (engine client.Client, stop func(), err error) {
+	if a.cluster.address != "" {
+		if engine, err = temporal.Connect(ctx, a.cluster.address, a.cluster.namespace, a.log); err != nil {
+			return nil, nil, err
+		}
+		return engine, engine.Close, nil
+	}
+	server, err := embedded.Start(ctx, a.log)
+	if err != nil {
+		return nil, nil, err
+	}
+	local, err := worker.Start(server.Client(), worker.Options{TaskQueue: a.cluster.taskQueue, Store: objects, Families: a.families})
+	if err != nil {
+		server.Stop()
+		return nil, nil, err
+	}
+	return server.Client(), func() { local.Stop(); server.Stop() }, nil
+}
+
+// causeOf strips Temporal's layers from a failure, leaving the stage and what it said.
+func causeOf(err error) error {
+	stage, inStage := errors.AsType[*sdk.ActivityError](err)
+	if !inStage {
+		return err
+	}
+	cause := errors.Unwrap(stage).Error()
+	if said, ok := errors.AsType[*sdk.ApplicationError](stage); ok {
+		cause = said.Message()
+	}
+	return fmt.Errorf("%s failed: %s", stage.ActivityType().GetName(), cause)
+}

@@ -1,0 +1,138 @@
+package starter
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/lesionlab/lesionlab/infra/formats/pictures"
+	"github.com/lesionlab/lesionlab/infra/tables"
+	"github.com/lesionlab/lesionlab/models/dataset"
+	"github.com/lesionlab/lesionlab/models/settings"
+	"github.com/lesionlab/lesionlab/models/study"
+)
+
+const maxStudyBytes = 4 << 20
+
+// loaded is a study that has been checked against its data.
+type loaded struct {
+	plan *study.Plan
+	// folder is what the study's paths are relative to.
+	folder string
+	// inputs holds each decoded input, by digest.
+	inputs map[string][]byte
+}
+
+// load reads a study file and its inputs, and finds every mistake that needs no computing.
+func (a *app) load(path string, overrides []string) (*loaded, error) {
+	text, err := readStudy(path)
+	if err != nil {
+		return nil, badInput{fmt.Errorf("%s: %w", path, err)}
+	}
+	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	parsed, err := study.Parse(study.Source{File: path, DefaultName: name, Text: text, Overrides: overrides}, a.families)
+	if err != nil {
+		return nil, badInput{err}
+	}
+	folder := filepath.Dir(path)
+	return bind(parsed, folder, func(input dataset.Input, _ string) (*dataset.Table, error) { return readInput(folder, input) })
+}
+
+func readStudy(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	var text []byte
+	if err == nil {
+		defer func() { _ = file.Close() }()
+		text, err = io.ReadAll(io.LimitReader(file, maxStudyBytes+1))
+	}
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, cause.Err
+	}
+	if len(text) > maxStudyBytes {
+		return nil, fmt.Errorf("larger than the limit of %d MiB for a study file", maxStudyBytes>>20)
+	}
+	return text, err
+}
+
+// inputReader decodes an input. The digest is the one that the study already records, if any.
+type inputReader func(input dataset.Input, digest string) (*dataset.Table, error)
+
+// bind reads each input once, records its digest in the study, and plans the work. Preparing the
+// inputs here as well as on a worker lets messages name the file and line.
+func bind(s *study.Study, folder string, read inputReader) (*loaded, error) {
+	result := &loaded{folder: folder, inputs: map[string][]byte{}}
+	digests, decoded, prepared := map[string]string{}, map[string]*dataset.Table{}, map[string]*dataset.Table{}
+	for _, variant := range s.Variants {
+		inputs := variant.Design.Inputs()
+		if variant.Inputs == nil {
+			variant.Inputs = make([]string, len(inputs))
+		}
+		for i, input := range inputs {
+			source, err := json.Marshal(input.Source)
+			if err != nil {
+				return nil, err
+			}
+			if digests[string(source)] == "" {
+				table, err := read(input, variant.Inputs[i])
+				if err != nil {
+					return nil, badInput{variant.Locate(err)}
+				}
+				content, err := table.Encode()
+				if err != nil {
+					return nil, err
+				}
+				digest := study.Digest(content)
+				digests[string(source)], decoded[digest], result.inputs[digest] = digest, table, content
+			}
+			variant.Inputs[i] = digests[string(source)]
+		}
+		for i, preparation := range variant.Preparations() {
+			if prepared[preparation.Key] != nil {
+				continue
+			}
+			table, err := preparation.Recipe.Prepare(decoded[variant.Inputs[i]])
+			if _, isSetting := errors.AsType[*settings.Problem](err); isSetting {
+				err = settings.Under(inputs[i].Key, err)
+			}
+			if err != nil {
+				return nil, badInput{variant.Locate(err)}
+			}
+			prepared[preparation.Key] = table
+		}
+	}
+	var err error
+	if result.plan, err = study.NewPlan(s, prepared); err != nil {
+		return nil, badInput{err}
+	}
+	return result, nil
+}
+
+// pathOf returns where an input lies, given the folder of its study file.
+func pathOf(folder string, input dataset.Input) string {
+	path := filepath.FromSlash(string(input.Source.File + input.Source.Folder))
+	if rest, inHome := strings.CutPrefix(filepath.ToSlash(path), "~/"); inHome {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(folder, path)
+}
+
+func readInput(folder string, input dataset.Input) (*dataset.Table, error) {
+	path, source := pathOf(folder, input), input.Source
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil, settings.Problemf(input.Key, "%s does not exist; paths are relative to the study file", path)
+	}
+	if source.Folder != "" {
+		return pictures.ReadFolder(path, source.Width, source.Height)
+	}
+	return tables.Read(path, tables.ReadOptions{Text: source.Text, Decimal: source.Decimal, Header: source.Header})
+}

@@ -1,0 +1,142 @@
+// Package starter is the command line: flags, progress and printing.
+package starter
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+
+	"github.com/lesionlab/lesionlab/infra/outdir"
+	"github.com/lesionlab/lesionlab/infra/store/open"
+	"github.com/lesionlab/lesionlab/models/family"
+	"github.com/lesionlab/lesionlab/worker"
+)
+
+// Exit statuses.
+const (
+	exitFailure     = 1
+	exitBadInput    = 2
+	exitInterrupted = 130
+)
+
+// Main runs lesionlab with the built-in model families and any others, and exits.
+func Main(families ...family.Family) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
+	a := &app{families: worker.Families(families...)}
+	err := a.command().ExecuteContext(ctx)
+	if err == nil {
+		os.Exit(0)
+	}
+	status := exitFailure
+	if _, isInput := errors.AsType[badInput](err); isInput || !a.started || errors.Is(err, outdir.ErrTaken) || errors.Is(err, open.ErrLocation) {
+		status = exitBadInput
+	}
+	if ctx.Err() != nil {
+		status, err = exitInterrupted, errors.New("interrupted; finished work is kept, and the same command carries on")
+	}
+	fmt.Fprintln(os.Stderr, "lesionlab:", printable(strings.TrimSpace(err.Error())))
+	os.Exit(status)
+}
+
+// badInput is a mistake in what the user gave, rather than a failure.
+type badInput struct{ error }
+
+// app holds what the commands share.
+type app struct {
+	families []family.Family
+	log      *zap.Logger
+	// started is false while errors are still about the command line.
+	started bool
+
+	verbose, quiet, json bool
+	store                string
+	cluster              cluster
+}
+
+// cluster names a Temporal cluster. Without an address the embedded engine serves.
+type cluster struct{ address, namespace, taskQueue string }
+
+func (a *app) command() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "lesionlab",
+		Short: "Train a neural network, damage it, and measure what it still remembers",
+		Long: "Train a neural network, damage it, and measure what it still remembers.\n\n" +
+			"Start with:\n  lesionlab init\n  lesionlab run letters.yaml\n\n" +
+			"A flag such as --store can also be set in the environment, as LESIONLAB_STORE.",
+		Version:       version(),
+		SilenceErrors: true, SilenceUsage: true,
+		PersistentPreRunE: func(command *cobra.Command, _ []string) error { return a.start(command.Flags()) },
+	}
+	root.PersistentFlags().BoolVarP(&a.verbose, "verbose", "v", false, "log details to standard error")
+	root.AddCommand(a.runCommand(), a.initCommand(), a.checkCommand(), a.verifyCommand(), a.workerCommand(), a.schemaCommand())
+	return root
+}
+
+// start fills unset flags from the environment, and sets up logging.
+func (a *app) start(flags *pflag.FlagSet) error {
+	fallbacks := map[string]string{"temporal": "TEMPORAL_ADDRESS", "namespace": "TEMPORAL_NAMESPACE"}
+	var err error
+	flags.VisitAll(func(flag *pflag.Flag) {
+		name := "LESIONLAB_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+		if value := cmp.Or(os.Getenv(name), os.Getenv(fallbacks[flag.Name])); value != "" && !flag.Changed && flag.Value.Set(value) != nil {
+			err = fmt.Errorf("%s: %q is not a value for --%s", name, value, flag.Name)
+		}
+	})
+	a.log, a.started = zap.NewNop(), err == nil
+	if a.verbose {
+		a.log = newLogger(zapcore.DebugLevel)
+	}
+	return err
+}
+
+func newLogger(level zapcore.Level) *zap.Logger {
+	return zap.New(zapcore.NewCore(zapcore.NewConsoleEncoder(zap.NewDevelopmentEncoderConfig()), zapcore.Lock(os.Stderr), level))
+}
+
+func (a *app) addStoreFlag(command *cobra.Command) {
+	command.Flags().StringVar(&a.store, "store", "", "where finished work is kept: a folder or s3://bucket/prefix (default: a private folder in your cache)")
+}
+
+func (a *app) addClusterFlags(command *cobra.Command, addressHelp string) {
+	command.Flags().StringVar(&a.cluster.address, "temporal", "", addressHelp)
+	command.Flags().StringVar(&a.cluster.namespace, "namespace", "default", "the cluster's namespace")
+	command.Flags().StringVar(&a.cluster.taskQueue, "task-queue", worker.DefaultTaskQueue, "the task queue that runs and workers share")
+}
+
+func (a *app) addOutputFlags(command *cobra.Command) {
+	command.Flags().BoolVar(&a.json, "json", false, "print the result as JSON")
+	command.Flags().BoolVarP(&a.quiet, "quiet", "q", false, "show no progress")
+}
+
+// oneArgument requires the argument that the command's usage names.
+func oneArgument(command *cobra.Command, arguments []string) error {
+	if len(arguments) != 1 {
+		return fmt.Errorf("usage: %s", command.UseLine())
+	}
+	return nil
+}
+
+func indented(value any) ([]byte, error) {
+	encoded, err := json.MarshalIndent(value, "", "  ")
+	return append(encoded, '\n'), err
+}
+
+func printJSON(value any) error {
+	encoded, err := indented(value)
+	if err == nil {
+		_, err = os.Stdout.Write(encoded)
+	}
+	return err
+}
