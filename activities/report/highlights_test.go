@@ -72,7 +72,7 @@ func TestHighlightsOfEachShape(t *testing.T) {
 		},
 		"usual": {
 			"model.rule=storkey: Response rate is 78.0% when healthy.",
-			"Net-1 is only partly reproduced: the closest variant, model.rule=hebb, matches 1 of its 2 figures and misses by up to 6.2 points.",
+			"Net-1 is not reproduced: the closest variant, model.rule=hebb, matches only 1 of its 2 figures and misses by up to 6.2 points.",
 			"Net-2 (2 figures) is reproduced by model.rule=storkey.",
 		},
 	} {

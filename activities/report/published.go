@@ -115,12 +115,12 @@ func (m publishedModel) reproduction() string {
 	if len(m.variants) > 1 {
 		who = "the closest variant, " + who + ","
 	}
-	outcome, matched := "not reproduced", "none"
+	matched := "none"
 	if n := len(reproducing(closest)); n > 0 {
-		outcome, matched = "only partly reproduced", fmt.Sprint(n)
+		matched = fmt.Sprint("only ", n)
 	}
-	return fmt.Sprintf("The published %s is %s: %s matches %s of its %s and misses by up to %s.",
-		brief(m.name), outcome, who, matched, figures, worst.missText())
+	return fmt.Sprintf("The published %s is not reproduced: %s matches %s of its %s and misses by up to %s.",
+		brief(m.name), who, matched, figures, worst.missText())
 }
 
 // figureVerdict words one published figure, given its comparison with each variant.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/lesionlab/lesionlab/models/internal/kernel"
 	"github.com/lesionlab/lesionlab/models/random"
 	"github.com/lesionlab/lesionlab/models/settings"
 )
@@ -64,9 +65,9 @@ func prunable(e *Entry, layout Layout) int {
 }
 
 func newPruning(e *Entry, layout Layout) mechanism {
-	p := &pruning{queue: queue{order: make([]uint32, prunable(e, layout))}, entry: e}
+	p := &pruning{queue: queue{order: kernel.Make[uint32](prunable(e, layout))}, entry: e}
 	if e.Order != "" {
-		p.spare = make([]uint32, len(p.order))
+		p.spare = kernel.Make[uint32](len(p.order))
 	}
 	return p
 }

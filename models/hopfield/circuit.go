@@ -2,7 +2,6 @@ package hopfield
 
 import (
 	"math"
-	"math/bits"
 
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/internal/kernel"
@@ -23,10 +22,11 @@ type circuit[T kernel.Integer] struct {
 	quanta []float64
 	// stored holds the patterns as 0 and 1, and storedFields the fields at each.
 	stored, storedFields kernel.Matrix[T]
-	fields               []T
+	// fields has a row for each retrieval of the group that is running.
+	fields kernel.Matrix[T]
 }
 
-func newCircuit[T kernel.Integer](neurons, load int) *circuit[T] {
+func newCircuit[T kernel.Integer](neurons, load, group int) *circuit[T] {
 	width := wordsFor(neurons) * kernel.WordLength
 	c := &circuit[T]{
 		neurons: neurons,
@@ -34,7 +34,7 @@ func newCircuit[T kernel.Integer](neurons, load int) *circuit[T] {
 		rest:    kernel.Make[T](width),
 		quanta:  make([]float64, neurons),
 		stored:  kernel.NewMatrix[T](load, width), storedFields: kernel.NewMatrix[T](load, width),
-		fields: kernel.Make[T](width),
+		fields: kernel.NewMatrix[T](group, width),
 	}
 	for i := neurons; i < width; i++ {
 		c.rest[i] = -1
@@ -92,14 +92,4 @@ func (c *circuit[T]) refresh() {
 		copy(c.storedFields.Row(p), c.rest)
 	}
 	kernel.MulAdd(c.storedFields, c.stored, c.steps)
-}
-
-// move changes the fields from those of one state to those of another.
-func (c *circuit[T]) move(from, to state) {
-	for w, word := range to {
-		for differ := word ^ from[w]; differ != 0; differ &= differ - 1 {
-			bit := bits.TrailingZeros64(differ)
-			kernel.AddRow(c.fields, c.steps.Row(w*kernel.WordLength+bit), T(word>>bit&1)*2-1)
-		}
-	}
 }

@@ -15,6 +15,7 @@ type network struct {
 	load, cueCount int
 	source         random.Source
 	orders         orders
+	small          kernel.Small
 
 	pairs    []float32
 	hasPairs bool
@@ -29,29 +30,40 @@ type network struct {
 	removed   progress
 	alive     state
 
-	// finals and stops are where the retrievals ended: the stored patterns', then the cues'.
-	finals states
-	stops  []stop
+	// Retrievals start from the stored patterns and then from the cues. Each has the pattern that
+	// it should end on, the state that it did end on, and why it stopped.
+	targets []int
+	finals  states
+	stops   []stop
 
 	// Scratch space.
-	next, previous         state
+	// Retrievals run in groups, whose size is a power of two unless one group holds them all.
+	group, slotMask        int
+	live                   []int
+	previous               states
+	next                   state
 	signs, doubled, totals kernel.Matrix[int16]
 	lessons                kernel.Matrix[float32]
 }
 
 func newNetwork(r *replicate, load int) *network {
-	cueCount, scratch := r.cues.within(load), newStates(3, r.neurons)
-	return &network{
-		replicate: r, load: load, cueCount: cueCount, orders: orders{neurons: r.neurons},
-		finals: newStates(load+cueCount, r.neurons), stops: make([]stop, load+cueCount),
-		alive: scratch.at(0), next: scratch.at(1), previous: scratch.at(2),
+	n := &network{replicate: r, load: load, cueCount: r.cues.within(load), orders: orders{neurons: r.neurons}}
+	for p := range load {
+		n.targets = append(n.targets, p)
 	}
+	n.targets = append(n.targets, r.cues.targets[:n.cueCount]...)
+	n.finals, n.stops = newStates(len(n.targets), r.neurons), make([]stop, len(n.targets))
+	n.group, n.slotMask = min(len(n.targets), groupSize(r.neurons)), groupSize(r.neurons)-1
+	n.previous = newStates(n.group, r.neurons)
+	n.alive, n.next = newStates(1, r.neurons).at(0), newStates(1, r.neurons).at(0)
+	return n
 }
 
 // restart turns to a new replicate.
 func (n *network) restart(source random.Source, newPatterns bool) {
 	n.source = source
 	n.orders.restart(source)
+	n.small.Reset()
 	if newPatterns {
 		n.hasPairs, n.narrowKnowsPatterns, n.wideKnowsPatterns, n.canDeepen = false, false, false, false
 	}
@@ -60,7 +72,7 @@ func (n *network) restart(source random.Source, newPatterns bool) {
 // healthyPairs returns the weight of each synapse before any damage.
 func (n *network) healthyPairs() []float32 {
 	if n.pairs == nil {
-		n.pairs = make([]float32, n.pairCount())
+		n.pairs = kernel.Make[float32](n.pairCount())
 	}
 	if !n.hasPairs {
 		n.learnt.weigh(n.pairs, n.load)
@@ -96,52 +108,6 @@ func (n *network) suffer(ctx context.Context, lesion *damage.Lesion, treatment *
 	n.alive.fill(n.neurons)
 	for _, lost := range lesion.Lost {
 		n.alive.flip(int(lost))
-	}
-	return nil
-}
-
-// retrieveAll runs the network from each stored pattern and each cue.
-func (n *network) retrieveAll(ctx context.Context) error {
-	patternWords := n.load * n.finals.words
-	copy(n.finals.bits[:patternWords], n.learnt.patterns.bits)
-	copy(n.finals.bits[patternWords:], n.cueStates.bits)
-	if n.removed.lost > 0 {
-		for w := range n.finals.bits {
-			n.finals.bits[w] &= n.alive[w%n.finals.words]
-		}
-	}
-	if n.isNarrow {
-		return retrieveAll(ctx, n, n.narrow)
-	}
-	return retrieveAll(ctx, n, n.wide)
-}
-
-// target returns the pattern that a retrieval should end on.
-func (n *network) target(retrieval int) int {
-	if retrieval < n.load {
-		return retrieval
-	}
-	return n.cues.targets[retrieval-n.load]
-}
-
-func retrieveAll[T kernel.Integer](ctx context.Context, n *network, c *circuit[T]) error {
-	c.refresh()
-	for retrieval := range n.stops {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		// A cue is near its pattern, so its fields are a few rows away from that pattern's.
-		target, current := n.target(retrieval), n.finals.at(retrieval)
-		copy(c.fields, c.storedFields.Row(target))
-		c.move(n.learnt.patterns.at(target), current)
-		switch {
-		case n.network.Temperature > 0:
-			n.stops[retrieval] = c.wander(n, current, n.source.Part(retrieval).Stream(forHeat))
-		case n.synchronous():
-			n.stops[retrieval] = c.settleTogether(n, current)
-		default:
-			n.stops[retrieval] = c.settleInTurn(n, current, 0)
-		}
 	}
 	return nil
 }

@@ -33,7 +33,7 @@ func (m *model) Profile() family.Profile {
 		if m.network.Temperature > 0 {
 			profile.Seconds += retrievals * float64(m.network.Sweeps) * 1e-8 * n
 		}
-		profile.Bytes += int64(n * (6*n + 60*float64(load) + retrievals/4))
+		profile.Bytes += int64(n * (6*n + 60*float64(load) + retrievals/4 + 4*float64(groupSize(m.neurons))))
 	}
 	return profile
 }

@@ -9,7 +9,7 @@ import (
 // judge reports whether a retrieval ended on a pattern with the label of its target, and on how
 // many surviving neurons it differs from the nearest such pattern.
 func (n *network) judge(retrieval int) (recovered bool, distance int) {
-	final, target := n.finals.at(retrieval), n.target(retrieval)
+	final, target := n.finals.at(retrieval), n.targets[retrieval]
 	distance = final.distance(n.learnt.patterns.at(target), n.alive)
 	rival := math.MaxInt
 	if n.sharedLabels || n.task.Match == matchNearest || n.removed.lost > 0 {
@@ -39,8 +39,15 @@ func (n *network) judge(retrieval int) (recovered bool, distance int) {
 func (n *network) score() (metrics [cycledMetric + 1]float64) {
 	var recalled, responded, differences int
 	var stops [outOfSweeps + 1]int
+	// The usual case needs no look at other patterns, and is worth keeping out of judge.
+	plain := n.task.Match == matchExact && !n.sharedLabels && n.removed.lost == 0
+	finals, patterns, alive := n.finals, n.learnt.patterns, n.alive
 	for retrieval, stop := range n.stops {
-		recovered, distance := n.judge(retrieval)
+		distance := finals.at(retrieval).distance(patterns.at(n.targets[retrieval]), alive)
+		recovered := distance == 0
+		if !plain {
+			recovered, distance = n.judge(retrieval)
+		}
 		success := 0
 		if recovered {
 			success = 1

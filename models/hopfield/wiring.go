@@ -41,7 +41,7 @@ func (n *network) wireNarrow(scale float64) bool {
 		return false
 	}
 	if n.narrow == nil {
-		n.narrow = newCircuit[int16](n.neurons, n.load)
+		n.narrow = newCircuit[int16](n.neurons, n.load, n.group)
 	}
 	c, width := n.narrow, len(n.narrow.rest)
 	signs, doubled := reserve(&n.signs, n.load, width), reserve(&n.doubled, n.load, width)
@@ -89,7 +89,7 @@ func fitsNarrow(steps kernel.Matrix[int16]) bool {
 // neuron j. Rounding them in place spares the largest networks a second matrix.
 func (n *network) realWeights() kernel.Matrix[float32] {
 	if n.wide == nil {
-		n.wide = newCircuit[int32](n.neurons, n.load)
+		n.wide = newCircuit[int32](n.neurons, n.load, n.group)
 	}
 	steps := n.wide.steps
 	return kernel.Matrix[float32]{Values: kernel.View[float32](steps.Values), Rows: n.neurons, Columns: kernel.Pad[float32](n.neurons), Stride: steps.Stride}
@@ -149,7 +149,7 @@ func (n *network) round(unit float64) {
 		spread(c.stored, n.learnt.patterns, n.load, n.neurons, 0, 1)
 		n.wideKnowsPatterns = true
 	}
-	scales, inputSums := c.quanta, c.fields[:n.neurons]
+	scales, inputSums := c.quanta, c.fields.Row(0)[:n.neurons]
 	clear(scales)
 	clear(inputSums)
 	for j := range n.neurons {

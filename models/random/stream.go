@@ -66,10 +66,17 @@ func (s *Stream) Below(n int) int {
 // Shuffle continues a Fisher–Yates shuffle of items, fixing the positions from done up to end.
 // A prefix therefore does not depend on how far the shuffle is later taken.
 func (s *Stream) Shuffle(items []uint32, done, end int) {
+	// Drawing a batch of partners first lets the swaps' cache misses overlap.
+	var partners [64]uint32
 	local := *s // kept in a register
-	for i := done; i < end; i++ {
-		j := i + local.Below(len(items)-i)
-		items[i], items[j] = items[j], items[i]
+	for ; done < end; done += len(partners) {
+		batch := partners[:min(len(partners), end-done)]
+		for k := range batch {
+			batch[k] = uint32(done + k + local.Below(len(items)-done-k))
+		}
+		for k, j := range batch {
+			items[done+k], items[j] = items[j], items[done+k]
+		}
 	}
 	*s = local
 }

@@ -91,3 +91,10 @@ func nonNegativeVector[T Integer](bits []uint64, values []T) {
 		nonNegativeInt32AVX2(&bits[0], address(values), len(bits))
 	}
 }
+
+var hasBytePermutes = cpu.X86.HasAVX512VBMI && cpu.X86.HasAVX512BITALG && cpu.X86.HasBMI1
+
+func settleSmallVector(s *Small, states []uint64, nearest []int, known []uint64, knownFields, steps []int16) uint64 {
+	return settleSmallAVX512(address(s.slots), &states[0], len(states), &nearest[0], &known[0], &knownFields[0], &steps[0],
+		&s.orders[0], &s.orders[len(s.orders)-WordLength])
+}

@@ -9,3 +9,7 @@ func detect() instructions { return portable }
 func multiplyVector[T Number](Matrix[T], factors[T], Matrix[T]) {}
 func addRowVector[T Integer]([]T, []T, T)                       {}
 func nonNegativeVector[T Integer]([]uint64, []T)                {}
+
+const hasBytePermutes = false
+
+func settleSmallVector(*Small, []uint64, []int, []uint64, []int16, []int16) uint64 { return 0 }

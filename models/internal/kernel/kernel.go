@@ -31,11 +31,21 @@ const (
 // active is the widest level that this processor offers. Tests lower it.
 var active = detect()
 
-// Make returns n zeros that start on a cache line.
-func Make[T Number](n int) []T {
-	size := sizeOf[T]()
-	values := make([]T, n+lineBytes/size)
-	skip := int(-uintptr(unsafe.Pointer(&values[0]))%lineBytes) / size
+// hugePageBytes is the size of the pages that spare scattered access most of its address look-ups.
+const hugePageBytes = 2 << 20
+
+// Make returns n zeros that start on a cache line and, if they are many, lie in huge pages.
+func Make[T Number | uint32](n int) []T {
+	size, alignment := sizeOf[T](), lineBytes
+	if n*size >= hugePageBytes/2 {
+		alignment = hugePageBytes
+	}
+	span := (n*size + alignment - 1) / alignment * alignment
+	values := make([]T, (span+alignment)/size)
+	skip := int(-uintptr(unsafe.Pointer(&values[0]))%uintptr(alignment)) / size
+	if alignment == hugePageBytes {
+		adviseHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&values[skip])), span))
+	}
 	return values[skip : skip+n : skip+n]
 }
 
@@ -50,7 +60,7 @@ func View[To, From Number](values []From) []To {
 	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*sizeOf[From]()/sizeOf[To]())
 }
 
-func sizeOf[T Number]() int { return int(unsafe.Sizeof(T(0))) }
+func sizeOf[T Number | uint32]() int { return int(unsafe.Sizeof(T(0))) }
 
 func isFloat[T Number]() bool { return T(1)/2 != 0 }
 

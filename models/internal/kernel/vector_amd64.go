@@ -73,3 +73,6 @@ func addRowInt32AVX2(dst *byte, row *byte, words int, factor int)
 
 //go:noescape
 func nonNegativeInt32AVX2(bits *uint64, values *byte, words int)
+
+//go:noescape
+func settleSmallAVX512(slots *byte, states *uint64, count int, nearest *int, known *uint64, knownFields *int16, steps *int16, firstOrder *byte, lastOrder *byte) (unsettled uint64)

@@ -2161,3 +2161,150 @@ word:
 	JNZ       word
 	VZEROUPPER
 	RET
+
+// func settleSmallAVX512(slots *byte, states *uint64, count int, nearest *int, known *uint64, knownFields *int16, steps *int16, firstOrder *byte, lastOrder *byte) (unsettled uint64)
+// Requires: AVX, AVX512BITALG, AVX512BW, AVX512F, AVX512VBMI, AVX512VL, BMI, BMI2, CMOV
+TEXT ·settleSmallAVX512(SB), NOSPLIT, $0-80
+	MOVQ steps+48(FP), AX
+	MOVQ slots+0(FP), CX
+	MOVQ states+8(FP), DX
+	MOVQ count+16(FP), BX
+	MOVL $0x00000000, SI
+
+fill:
+	MOVQ      (DX)(SI*8), DI
+	MOVQ      nearest+24(FP), R8
+	MOVQ      (R8)(SI*8), R8
+	MOVQ      known+32(FP), R9
+	MOVQ      (R9)(R8*8), R9
+	SHLQ      $0x07, R8
+	MOVQ      knownFields+40(FP), R10
+	ADDQ      R10, R8
+	VMOVDQU64 (R8), Z0
+	VMOVDQU64 64(R8), Z1
+	XORQ      DI, R9
+	JZ        moved
+
+move:
+	TZCNTQ       R9, R8
+	SHRXQ        R8, DI, R10
+	ANDQ         $0x01, R10
+	LEAQ         -1(R10)(R10*1), R10
+	VPBROADCASTW R10, Z2
+	SHLQ         $0x07, R8
+	VPMULLW      (AX)(R8*1), Z2, Z3
+	VPADDW       Z3, Z0, Z0
+	VPMULLW      64(AX)(R8*1), Z2, Z2
+	VPADDW       Z2, Z1, Z1
+	BLSRQ        R9, R9
+	JNZ          move
+
+moved:
+	VMOVDQU64    Z0, (CX)
+	VMOVDQU64    Z1, 64(CX)
+	MOVQ         DI, 128(CX)
+	MOVQ         $-1, 136(CX)
+	MOVQ         firstOrder+56(FP), R8
+	MOVQ         R8, 144(CX)
+	MOVQ         SI, 160(CX)
+	VPMOVW2M     Z0, K1
+	VPMOVW2M     Z1, K2
+	KUNPCKDQ     K1, K2, K1
+	KMOVQ        K1, R8
+	XORQ         DI, R8
+	LEAQ         192(CX), DI
+	INCQ         R8
+	CMOVQNE      DI, CX
+	INCQ         SI
+	CMPQ         SI, BX
+	JLT          fill
+	XORQ         DX, DX
+	MOVQ         slots+0(FP), BX
+	CMPQ         CX, BX
+	JEQ          done
+	MOVL         $0x00000001, DX
+	VPBROADCASTB DX, Z0
+	MOVQ         lastOrder+64(FP), DX
+
+round:
+	XORQ SI, SI
+	MOVQ slots+0(FP), BX
+
+flip:
+	MOVQ         144(BX), DI
+	VMOVDQU64    (BX), Z1
+	VMOVDQU64    64(BX), Z2
+	VMOVDQU64    (DI), Z3
+	VPADDB       Z3, Z3, Z4
+	VPADDB       Z0, Z4, Z4
+	VPERMI2B     Z2, Z1, Z4
+	VPMOVB2M     Z4, K1
+	KMOVQ        K1, R8
+	VPBROADCASTQ 128(BX), Z4
+	VPSHUFBITQMB Z3, Z4, K1
+	KMOVQ        K1, R9
+	NOTQ         R9
+	XORQ         R9, R8
+	MOVQ         R8, 152(BX)
+	MOVQ         R8, R10
+	ANDQ         136(BX), R10
+	ORQ          R10, SI
+	MOVL         $0x00000000, R13
+	TZCNTQ       R10, R11
+	SETCC        R13
+	ANDQ         $0x3f, R11
+	MOVBQZX      (DI)(R11*1), R12
+	SHRXQ        R11, R9, R9
+	ANDQ         R13, R9
+	ADDQ         R9, R9
+	SUBQ         R13, R9
+	SHLXQ        R12, R13, R13
+	XORQ         R13, 128(BX)
+	VPBROADCASTW R9, Z3
+	SHLQ         $0x07, R12
+	VPMULLW      (AX)(R12*1), Z3, Z4
+	VPADDW       Z4, Z1, Z1
+	VPMULLW      64(AX)(R12*1), Z3, Z3
+	VPADDW       Z3, Z2, Z2
+	VMOVDQU64    Z1, (BX)
+	VMOVDQU64    Z2, 64(BX)
+	MOVL         $0x00000000, R12
+	BLSMSKQ      R10, R9
+	NOTQ         R9
+	LEAQ         64(DI), R11
+	CMPQ         DI, DX
+	CMOVQCC      DI, R11
+	SBBQ         R12, R12
+	TESTQ        R10, R10
+	CMOVQEQ      R12, R9
+	CMOVQEQ      R11, DI
+	MOVQ         R9, 136(BX)
+	MOVQ         DI, 144(BX)
+	ANDQ         R9, R8
+	ORQ          R8, SI
+	ADDQ         $0x000000c0, BX
+	CMPQ         BX, CX
+	JCS          flip
+	TESTQ        SI, SI
+	JNZ          round
+	MOVQ         states+8(FP), AX
+	XORQ         DX, DX
+	MOVQ         slots+0(FP), BX
+
+collect:
+	MOVQ  160(BX), SI
+	MOVL  $0x00000000, DI
+	MOVQ  128(BX), R8
+	MOVQ  R8, (AX)(SI*8)
+	CMPQ  152(BX), $0x00
+	SETNE DI
+	SHLXQ SI, DI, DI
+	ORQ   DI, DX
+	ADDQ  $0x000000c0, BX
+	CMPQ  BX, CX
+	JCS   collect
+
+done:
+	MOVQ DX, unsettled+72(FP)
+	VZEROUPPER
+	RET

@@ -47,6 +47,7 @@ func main() {
 			nonNegative(set, number)
 		}
 	}
+	settleSmall()
 	build.Generate()
 }
 
@@ -56,6 +57,18 @@ func declare(name, signature string) {
 }
 
 func argument(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
+
+func constant(value uint32) reg.GPVirtual {
+	register := build.GP64()
+	build.MOVL(operand.U32(value), register.As32())
+	return register
+}
+
+func load(source operand.Mem) reg.GPVirtual {
+	register := build.GP64()
+	build.MOVQ(source, register)
+	return register
+}
 
 func at(base reg.Register, offset int) operand.Mem { return operand.Mem{Base: base, Disp: offset} }
 
