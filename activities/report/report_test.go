@@ -137,7 +137,7 @@ func decodePNG(t *testing.T, uri []byte) *image.Paletted {
 }
 
 func TestOutputChangesOnlyWithRevision(t *testing.T) {
-	golden := map[int]string{1: "87896437eac64446e5b6bdaad71a6b941468e489097fc231e7bd562135cc19f2"}
+	golden := map[int]string{2: "5524b411b3e799ebf051b078193a71d860307578e3e84767d3badf099803fce2"}
 	digest := sha256.New()
 	all := shapes()
 	for _, name := range slices.Sorted(maps.Keys(all)) {
