@@ -1,6 +1,10 @@
 package activities
 
-import "context"
+import (
+	"context"
+
+	"github.com/lesionlab/lesionlab/models/family"
+)
 
 // TrainHealthy checkpoints one block of healthy replicates.
 func (a *Activities) TrainHealthy(ctx context.Context, block Block) (Tally, error) {
@@ -17,7 +21,7 @@ func (a *Activities) TrainHealthy(ctx context.Context, block Block) (Tally, erro
 			}
 			var rest storedRun
 			if computed = found.missing().Len() > 0; computed {
-				if rest.records, err = training.Arm.Built.Train(ctx, training.Arm.Seed, found.missing()); err != nil {
+				if rest.records, err = training.Arm.Built.Train(ctx, training.Arm.Seed, found.missing(), family.Snapshots{}); err != nil {
 					return fromModel(err)
 				}
 			}

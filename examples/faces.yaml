@@ -12,8 +12,8 @@ task:
   kind: recall
   patterns: {folder: synthetic-faces} # your own PNG or JPEG files; width and height rescale them
   cues: {flip: 0.2}
-  match: nearest # the right face must be strictly the closest
+  match: exact # or nearest, which asks only that the right face is the closest
 
 damage:
-  - {kind: prune, levels: [0.5, 0.8, 0.9, 0.95, 0.98, 0.99]}
+  - {kind: prune, levels: [0.5, 0.7, 0.8, 0.85, 0.9, 0.95, 0.98]}
   - {kind: neuron-loss, levels: [0.2, 0.4, 0.6, 0.8, 0.9]}

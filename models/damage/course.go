@@ -31,7 +31,7 @@ func (c *Course) Start(subject Subject) {
 
 // At returns the network's lesion at one level. It is valid until the next call.
 func (c *Course) At(level float64) *Lesion {
-	c.lesion = Lesion{Scale: 1, Deepens: c.begun && c.mechanism.nested() && level >= c.previous}
+	c.lesion = Lesion{Scale: 1, Boost: 1, Sensitivity: 1, Deepens: c.begun && c.mechanism.nested() && level >= c.previous}
 	c.mechanism.inflict(level, &c.lesion)
 	c.begun, c.previous = true, level
 	return &c.lesion

@@ -17,6 +17,8 @@ type Layout struct {
 	// ScaleFree says why scaling every weight alike changes nothing, and how to make it matter.
 	// It is empty when scale does matter.
 	ScaleFree string
+	// Insensitive likewise says why the steepness of the neurons' response changes nothing.
+	Insensitive string
 }
 
 // Lesion is the whole difference between a healthy network and a damaged one. Its slices
@@ -26,19 +28,23 @@ type Lesion struct {
 	Cut, CutOneWay []uint32
 	// Lost lists dead neurons.
 	Lost []uint32
+	// Redrawn lists synapses that have forgotten their value. Each takes the quantile in Draws,
+	// from 0 to 1, of the family's distribution of untrained weights, before any scaling.
+	Redrawn []uint32
+	Draws   []float64
 	// Each parameter is multiplied by Scale and, unless Factors is nil, by its own factor.
-	Scale   float64
-	Factors []float64
+	// Synapses, but not biases, are also multiplied by Boost.
+	Scale, Boost float64
+	Factors      []float64
+	// Sensitivity multiplies the steepness of every neuron's response.
+	Sensitivity float64
 	// Deepens promises that this lesion differs from the network's previous one only by longer
 	// lists, so that a family may remove just the additions.
 	Deepens bool
 }
 
 // None returns the lesion of a healthy network.
-func None() *Lesion { return &Lesion{Scale: 1} }
-
-// RemovesNothing reports whether every synapse and neuron survives.
-func (l *Lesion) RemovesNothing() bool { return len(l.Cut)+len(l.CutOneWay)+len(l.Lost) == 0 }
+func None() *Lesion { return &Lesion{Scale: 1, Boost: 1, Sensitivity: 1} }
 
 // Subjects are the networks being damaged.
 type Subjects interface {

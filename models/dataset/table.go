@@ -11,9 +11,18 @@ type Table struct {
 	Columns []Column
 	// Width and Height are set when each row's numbers are a picture's pixels, row by row.
 	Width, Height int
+	// Arrays holds a file of tensors, which has no Columns.
+	Arrays []Array
 	// Places says where each row came from, as "digits.csv:12" or "faces/ada.png". It serves
 	// messages only and is never stored.
 	Places []string
+}
+
+// Array is a named tensor in row-major order.
+type Array struct {
+	Name   string
+	Shape  []int
+	Values []float32
 }
 
 // Column holds either Numbers, with NaN for a missing cell, or Text, with "" for one.

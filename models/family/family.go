@@ -47,9 +47,25 @@ type Model interface {
 	// settings.Problem relative to the entry if the family cannot carry it out.
 	DescribeRepair(*repair.Entry) (string, error)
 	// Train returns a checkpoint of each healthy replicate in the span.
-	Train(ctx context.Context, seed uint64, replicates Span) (Records, error)
+	Train(ctx context.Context, seed uint64, replicates Span, snapshots Snapshots) (Records, error)
 	// Open returns a workspace, which one goroutine reuses for batch after batch.
 	Open(seed uint64) Networks
+}
+
+// Snapshots lets a long training survive a crash. Its zero value keeps none.
+type Snapshots struct {
+	// Last is the latest snapshot of an earlier attempt at the same span, or nil.
+	Last []byte
+	// Keep is offered a snapshot, and takes it only when one is due.
+	Keep func(snapshot func() []byte) error
+}
+
+// Offer is cheap, so call it at every point that training could resume from with the same result.
+func (s Snapshots) Offer(snapshot func() []byte) error {
+	if s.Keep == nil {
+		return nil
+	}
+	return s.Keep(snapshot)
 }
 
 // Profile is what planning and the report need to know of a model.
@@ -59,6 +75,11 @@ type Profile struct {
 	Metrics   []results.Metric
 	Published []results.Published
 	Layout    damage.Layout
+	Atlas     Atlas
+	// LearningEpochs lists the epochs of a learning curve. If there are any, Networks is a Learner.
+	LearningEpochs []int
+	// Cohort is set for a task that classifies cases. Networks is then a Predictor.
+	Cohort Cohort
 	// Networks is the number of networks in a replicate, such as one for each fold or load.
 	// Each is damaged on its own.
 	Networks int
@@ -66,9 +87,9 @@ type Profile struct {
 	Batch int
 	// SameWhenHealthy means that training involves no chance, so one checkpoint serves all replicates.
 	SameWhenHealthy bool
-	// Seconds roughly estimates one replicate in one condition, from the settings alone. It sets
-	// the width of blocks, so it must not depend on the machine.
-	Seconds float64
+	// Seconds roughly estimates one replicate in one condition, and TrainingSeconds its training,
+	// from the settings alone. They set the width of blocks, so they must not depend on the machine.
+	Seconds, TrainingSeconds float64
 	// Bytes is roughly the most memory that one workspace needs.
 	Bytes int64
 }
@@ -79,9 +100,58 @@ type Networks interface {
 	// Load restores the healthy replicates of the span from their checkpoints.
 	Load(replicates Span, checkpoints Records)
 	// Evaluate gives each healthy network its lesion and then the treatment, unless that is nil,
-	// and writes each replicate's metrics to scores, in the order of Profile.Metrics.
+	// and writes each replicate's metrics to scores, in the order of Profile.Metrics. A time that
+	// was not reached is written as minus its limit. A replicate whose lesions are nil is skipped.
+	// The only treatments are those that DescribeRepair accepts.
 	Evaluate(ctx context.Context, lesions []*damage.Lesion, treatment *repair.Entry, scores []float64) error
 	// Exhibit shows how replicate 0 fared in the last evaluation. It is called only while that
 	// replicate is loaded, and may return nothing.
 	Exhibit() []results.Recall
+	// Export returns a network's weights as they were in the last evaluation.
+	Export(network int) []dataset.Array
+}
+
+// Atlas says where a network's elements lie, for tables and maps.
+type Atlas struct {
+	Synapse, Neuron func(index int) results.Site
+	// Ends returns the neurons at a synapse's ends, or -1 for one that cannot be lost.
+	Ends func(synapse int) (from, to int)
+}
+
+// Learner is the Networks of a family that learns epoch by epoch.
+type Learner interface {
+	// Learning returns the training error of a replicate of the batch at each of LearningEpochs.
+	Learning(replicate int) []float64
+}
+
+// Predictor is the Networks of a task that classifies cases.
+type Predictor interface {
+	// Predictions returns the out-of-fold predictions of a replicate of the batch in the last
+	// evaluation, as Cohort.Width numbers.
+	Predictions(replicate int) []float64
+}
+
+// Cohort is the cases that every replicate classifies. Since replicates share them, intervals
+// resample its units, which are subjects or rows, rather than replicates.
+type Cohort interface {
+	Units() int
+	Width() int
+	// Rescorer returns a function that writes the metrics marked OverUnits, at their places in
+	// Profile.Metrics, as if unit u had occurred counts[u] times. A metric that such a resample
+	// leaves undefined is NaN.
+	Rescorer(predictions []float64) func(counts []float32, scores []float64)
+	// Table returns predictions as rows.
+	Table(replicate int, predictions []float64) results.Predictions
+}
+
+// WithBaselines is a Design whose results should stand beside those of classical methods.
+type WithBaselines interface {
+	Baselines() []Baseline
+}
+
+// Baseline is another model for the same task. It runs undamaged as the variant "baseline/Name".
+type Baseline struct {
+	Name string
+	// Model is the YAML of its model section.
+	Model string
 }

@@ -15,7 +15,7 @@ var forPatterns = random.For("patterns")
 // learns nothing more, and few patterns are quicker to learn again than to read.
 func (m *model) savesTraces() bool { return m.network.Rule != hebb && m.patternCount >= 32 }
 
-func (m *model) Train(ctx context.Context, seed uint64, replicates family.Span) (family.Records, error) {
+func (m *model) Train(ctx context.Context, seed uint64, replicates family.Span, _ family.Snapshots) (family.Records, error) {
 	learnt := newMemories(m.network.Rule, m.neurons, m.patternCount)
 	words := len(learnt.patterns.bits)
 	if m.savesTraces() {

@@ -16,6 +16,7 @@ func (m *model) Profile() family.Profile {
 		Methods:         strings.Join([]string{m.describeNetwork(), m.describeDynamics(), m.describeTask()}, " "),
 		Metrics:         m.metrics(),
 		Layout:          damage.Layout{Synapses: m.pairCount(), Paired: true, Neurons: m.neurons},
+		Atlas:           m.atlas(),
 		Networks:        len(m.loads),
 		Batch:           1,
 		SameWhenHealthy: !m.randomPatterns(),

@@ -14,11 +14,20 @@ type Findings struct {
 	ED50        []ED50       `json:"ed50"`
 	Exhibits    []Exhibit    `json:"exhibits,omitempty"`
 	Published   []Comparison `json:"published,omitempty"`
+	Curves      []Curve      `json:"curves,omitempty"`
+	Survival    []Survival   `json:"survival,omitempty"`
+	// Attributions show the first replicate of each variant, once for each method.
+	Attributions []Attribution `json:"attributions,omitempty"`
+	Ranking      *Ranking      `json:"ranking,omitempty"`
 }
 
 // Variant describes one point of a sweep, or the only one, "main".
 type Variant struct {
-	Name       string `json:"name"`
+	Name string `json:"name"`
+	// Baseline marks a classical method, which runs undamaged beside the networks.
+	Baseline bool `json:"baseline,omitempty"`
+	// Confirms names the variant that this one repeats on fresh replicates.
+	Confirms   string `json:"confirms,omitempty"`
 	Seed       uint64 `json:"seed"`
 	Replicates int    `json:"replicates"`
 	// Methods describes, in sentences, the network and task that ran.
@@ -45,6 +54,14 @@ type Metric struct {
 	// Diagnostic marks a metric about the simulation rather than the memory: it is tabulated,
 	// not plotted or tested.
 	Diagnostic bool `json:"diagnostic,omitempty"`
+	// Time marks a count of steps or epochs that may be censored. Its estimate is the Kaplan–Meier
+	// median, which is nil when not reached, and its differences are of means cut off at the limit.
+	Time bool `json:"time,omitempty"`
+	// OverUnits marks a metric whose intervals resample a cohort's subjects or rows.
+	OverUnits bool `json:"over_units,omitempty"`
+	// Only, unless empty, lists the kinds of repair under which the metric is reported. None
+	// there stands for the healthy, untreated condition alone.
+	Only []string `json:"only,omitempty"`
 }
 
 // Damage describes one damage entry of a study.
@@ -55,11 +72,20 @@ type Damage struct {
 	// Harmless is the level at which this damage does nothing, where curves show the healthy row.
 	Harmless float64 `json:"harmless"`
 	// Levels run from the mildest to the most severe, which for decay is downwards.
-	Levels  []float64 `json:"levels"`
-	Methods string    `json:"methods"`
+	// When TwoSided they lie on both sides of Harmless, run upwards, and have no ED50.
+	Levels   []float64 `json:"levels"`
+	TwoSided bool      `json:"two_sided,omitempty"`
+	// Kind is the entry's kind, or the first of those it combines.
+	Kind string `json:"kind"`
+	// Steps is how long the damage runs, or 0 if it happens at once. With UntilError each run
+	// stops when its error passes that, and the conditions report only the metric Tau.
+	Steps      int     `json:"steps,omitempty"`
+	UntilError float64 `json:"until_error,omitempty"`
+	Methods    string  `json:"methods"`
 }
 
-// Repair describes one repair entry of a study.
+// Repair describes one repair entry of a study. It always has its undamaged control, but runs
+// only with the damage entries that it can act on.
 type Repair struct {
 	Name    string `json:"name"`
 	Methods string `json:"methods"`

@@ -42,9 +42,11 @@ type Versus string
 
 // The controls. Each shares its replicates with the condition it is compared with.
 const (
-	VersusUndamaged    Versus = "undamaged"     // same variant and repair, no damage
-	VersusUntreated    Versus = "untreated"     // same variant, damage and level, no repair
-	VersusFirstVariant Versus = "first-variant" // same damage, level and repair in the first variant
+	VersusUndamaged    Versus = "undamaged"         // same variant and repair, no damage
+	VersusUntreated    Versus = "untreated"         // same variant, damage and level, no repair
+	VersusFirstVariant Versus = "first-variant"     // same damage, level and repair in the first variant
+	VersusRandom       Versus = "random-protection" // same condition, with random elements protected
+	VersusBaseline     Versus = "baseline"          // the classical method on the same folds; healthy only
 )
 
 // Difference is a condition's metric minus its control's, paired by replicate.
