@@ -29,9 +29,9 @@ var findingTables = map[string]func(io.Writer, *results.Findings) error{
 	"ed50.csv":        func(w io.Writer, f *results.Findings) error { return tables.WriteED50CSV(w, f.ED50) },
 }
 
-// FixedFiles lists the files that every study writes.
+// FixedFiles lists the files that every study writes, and the folder of its figures.
 func FixedFiles() []string {
-	names := []string{TrialsFile, ReportFile}
+	names := []string{TrialsFile, ReportFile, "figures/"}
 	for name := range findingTables {
 		names = append(names, name)
 	}

@@ -31,14 +31,18 @@ type Owner struct {
 // ErrTaken means that writing would destroy something that the study did not write.
 var ErrTaken = errors.New("move it away, or choose another folder with --out")
 
-// Check reports whether the study could write these files. Call it before the work, too.
+// Check reports whether the study could write these files. Call it before the work, too. A name
+// that ends in a slash is a folder whose files are not yet known.
 func Check(dir string, next Owner) error {
-	if _, err := earlierFiles(dir, next); err != nil {
+	existing, err := nearestFolder(dir)
+	if err != nil {
 		return err
 	}
-	existing := dir
-	for !exists(existing) && existing != filepath.Dir(existing) {
-		existing = filepath.Dir(existing)
+	if existing == dir {
+		defer lock(dir)()
+		if _, err := earlierFiles(dir, next); err != nil {
+			return err
+		}
 	}
 	trial, err := os.MkdirTemp(existing, stagingPrefix)
 	if err != nil {
@@ -47,11 +51,20 @@ func Check(dir string, next Owner) error {
 	return os.Remove(trial)
 }
 
-// earlierFiles returns the files that an earlier run of the same study left.
-func earlierFiles(dir string, next Owner) ([]string, error) {
-	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-		return nil, fmt.Errorf("%s is a file, not a folder; %w", dir, ErrTaken)
+// nearestFolder returns dir, or else the closest of its ancestors that exists.
+func nearestFolder(dir string) (string, error) {
+	for !exists(dir) && dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
 	}
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return "", fmt.Errorf("%s is a file, not a folder; %w", dir, ErrTaken)
+	}
+	return dir, nil
+}
+
+// earlierFiles returns the files that an earlier run of the same study left. The caller holds
+// the folder's lock.
+func earlierFiles(dir string, next Owner) ([]string, error) {
 	var earlier []string
 	for _, record := range []string{journal, Manifest} {
 		var owner Owner
@@ -64,7 +77,10 @@ func earlierFiles(dir string, next Owner) ([]string, error) {
 		earlier = append(earlier, slices.DeleteFunc(owner.Files, func(name string) bool { return !filepath.IsLocal(name) })...)
 	}
 	for _, name := range next.Files {
-		if path := filepath.Join(dir, name); exists(path) && !slices.Contains(earlier, name) {
+		if _, err := nearestFolder(filepath.Join(dir, filepath.Dir(name))); err != nil {
+			return nil, err
+		}
+		if path := filepath.Join(dir, name); !strings.HasSuffix(name, "/") && exists(path) && !slices.Contains(earlier, name) {
 			return nil, fmt.Errorf("%s was not written by an earlier run of this study; %w", path, ErrTaken)
 		}
 	}
@@ -79,7 +95,7 @@ func earlierFiles(dir string, next Owner) ([]string, error) {
 func Write(dir, name string, files map[string][]byte) error {
 	dir = filepath.Clean(dir)
 	next := Owner{name, slices.Sorted(maps.Keys(files))}
-	if _, err := earlierFiles(dir, next); err != nil {
+	if err := Check(dir, next); err != nil {
 		return err
 	}
 	beside := dir
@@ -95,6 +111,7 @@ func Write(dir, name string, files map[string][]byte) error {
 	if !exists(dir) && os.Rename(content, dir) == nil {
 		return nil
 	}
+	defer lock(dir)()
 	earlier, err := earlierFiles(dir, next) // another run may have got there meanwhile
 	if err != nil {
 		return err
