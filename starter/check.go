@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lesionlab/lesionlab/activities"
-	"github.com/lesionlab/lesionlab/infra/store/open"
 	"github.com/lesionlab/lesionlab/models/study"
 )
 
@@ -33,7 +32,7 @@ func (a *app) check(ctx context.Context, path string, overrides []string) error 
 	if err != nil {
 		return err
 	}
-	objects, err := open.Store(ctx, a.store)
+	objects, err := openStore(ctx, a.store)
 	if err != nil {
 		return err
 	}

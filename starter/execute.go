@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"time"
 
 	enums "go.temporal.io/api/enums/v1"
 	"go.temporal.io/sdk/client"
@@ -48,7 +49,8 @@ func (a *app) execute(ctx context.Context, study *loaded, objects *store.Store) 
 		return nil, err
 	}
 	run, err := engine.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
-		ID:        "lesionlab-" + path.Base(planKey)[:16],
+		// With the queue in its ID, a run never attaches to one that waits for other workers.
+		ID:        a.cluster.taskQueue + "-" + path.Base(planKey)[:16],
 		TaskQueue: a.cluster.taskQueue,
 		// Starting a study that is already running attaches to it.
 		WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING,
@@ -60,13 +62,27 @@ func (a *app) execute(ctx context.Context, study *loaded, objects *store.Store) 
 
 	var result workflows.Result
 	stopWatching := a.watch(ctx, engine, run.GetID())
-	err = run.Get(ctx, &result)
+	err = await(ctx, run, &result)
 	stopWatching()
 	if err != nil {
 		return nil, causeOf(err)
 	}
 	outputs, err := library.Outputs(ctx, result.Plan)
 	return &finished{outputs, result.Blocks}, err
+}
+
+// await waits for a workflow's result, asking afresh at intervals that grow with the wait. A busy
+// server can drop its notice that a workflow has ended, and then holds the question for 20 s.
+func await(ctx context.Context, run client.WorkflowRun, result *workflows.Result) error {
+	for began := time.Now(); ; {
+		asking, cancel := context.WithCancel(ctx)
+		renewal := time.AfterFunc(min(200*time.Millisecond+time.Since(began)/10, 10*time.Second), cancel)
+		err := run.Get(asking, result)
+		cancel()
+		if answered := renewal.Stop(); answered || err == nil || ctx.Err() != nil {
+			return err
+		}
+	}
 }
 
 // connect returns a client of the cluster, or of an engine and worker that it starts.

@@ -97,7 +97,7 @@ type display struct {
 }
 
 func (d *display) show(progress workflows.Progress) {
-	if progress.Blocks == 0 {
+	if progress.Done >= progress.Blocks { // between stages
 		return
 	}
 	if progress.Stage != d.first.Stage || progress.Blocks != d.first.Blocks {
