@@ -12,6 +12,7 @@ import (
 
 	"github.com/lesionlab/lesionlab/activities"
 	"github.com/lesionlab/lesionlab/infra/outdir"
+	"github.com/lesionlab/lesionlab/models/study"
 )
 
 const manifestFormat = 1
@@ -20,9 +21,11 @@ const manifestFormat = 1
 type manifest struct {
 	Format int `json:"format"`
 	outdir.Owner
-	Digest   string           `json:"results_sha256"`
-	Blocks   activities.Tally `json:"blocks"`
-	Versions versions         `json:"versions"`
+	Digest string `json:"results_sha256"`
+	// FileDigests covers every file but the manifest.
+	FileDigests map[string]string `json:"files_sha256"`
+	Blocks      activities.Tally  `json:"blocks"`
+	Versions    versions          `json:"versions"`
 	// StudyFolder is what the study's paths are relative to, itself relative to the results folder.
 	StudyFolder string          `json:"study_folder"`
 	Inputs      []inputRecord   `json:"inputs"`
@@ -63,6 +66,10 @@ func publish(dir, studyFolder string, result *finished) error {
 				m.Inputs = append(m.Inputs, record)
 			}
 		}
+	}
+	m.FileDigests = map[string]string{}
+	for name, content := range result.Files {
+		m.FileDigests[name] = study.Digest(content)
 	}
 	files := maps.Clone(result.Files)
 	files[outdir.Manifest] = nil

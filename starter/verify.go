@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -124,10 +125,24 @@ func compare(dir string, recorded *manifest, fresh *finished) []string {
 			differences = append(differences, name+" is not the recomputed table")
 		}
 	}
-	if now := activities.Revisions(fresh.Study); len(differences) > 0 && (recorded.Versions.Arch != runtime.GOARCH || !maps.Equal(now, recorded.Versions.Revisions)) {
+	if len(differences) == 0 {
+		return alteredFiles(dir, recorded)
+	}
+	if now := activities.Revisions(fresh.Study); recorded.Versions.Arch != runtime.GOARCH || !maps.Equal(now, recorded.Versions.Revisions) {
 		differences = append(differences, fmt.Sprintf("it was made by other algorithms (%s, %v) than this build's (%s, %v)", recorded.Versions.Arch, recorded.Versions.Revisions, runtime.GOARCH, now))
 	}
 	return differences
+}
+
+// alteredFiles covers the files that recomputing cannot vouch for.
+func alteredFiles(dir string, recorded *manifest) []string {
+	altered := []string{}
+	for _, name := range slices.Sorted(maps.Keys(recorded.FileDigests)) {
+		if content, err := fs.ReadFile(os.DirFS(dir), name); err != nil || study.Digest(content) != recorded.FileDigests[name] {
+			altered = append(altered, name+" is not as the run wrote it")
+		}
+	}
+	return altered
 }
 
 func digestOfTrials(path string) (string, error) {
