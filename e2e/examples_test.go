@@ -1,0 +1,31 @@
+package e2e
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestEveryExampleIsValidAndRunsAsATemplate(t *testing.T) {
+	t.Parallel()
+	folder, err := filepath.Abs("../examples")
+	if err != nil {
+		t.Fatal(err)
+	}
+	examples, err := filepath.Glob(filepath.Join(folder, "*.yaml"))
+	if err != nil || len(examples) == 0 {
+		t.Fatalf("found %q, %v", examples, err)
+	}
+	for _, example := range examples {
+		file := filepath.Base(example)
+		t.Run(file, func(t *testing.T) {
+			l := emptyLab(t)
+			planned := total(l.pending(example))
+			l.start("init", strings.TrimSuffix(file, ".yaml")).succeeds()
+			l.wantComputed(l.run(file), planned)
+			if pending := l.pending(example); len(pending) > 0 {
+				t.Errorf("the example is not the template's study: it still needs %v", pending)
+			}
+		})
+	}
+}

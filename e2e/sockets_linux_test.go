@@ -1,0 +1,37 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lesionlab/lesionlab/internal/testserver"
+)
+
+func (p *process) holdsASocket() bool {
+	descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", p.command.Process.Pid)) // the pattern is valid
+	return slices.ContainsFunc(descriptors, func(descriptor string) bool {
+		target, err := os.Readlink(descriptor)
+		return err == nil && strings.HasPrefix(target, "socket:")
+	})
+}
+
+// Without a socket, no other user can call the engine and it can call nobody.
+func TestALocalRunHoldsNoSocket(t *testing.T) {
+	t.Parallel()
+	l := newLab(t)
+	control := l.startRun("shapes.yaml", "--temporal", testserver.Silent(t))
+	if !control.reaches(control.holdsASocket) {
+		t.Fatalf("the socket of a run on a cluster went unseen: %v", control)
+	}
+	control.kill()
+
+	local := l.startRun("everything.yaml")
+	if local.reaches(local.holdsASocket) {
+		t.Error("a local run holds a socket")
+	}
+	local.succeeds()
+}
