@@ -46,6 +46,11 @@ func (s *Store) List(ctx context.Context, prefix string) ([]string, error) {
 	return keys, s.describe("list "+prefix+"*", err)
 }
 
+// Delete removes the object saved under key. A missing object is not an error.
+func (s *Store) Delete(ctx context.Context, key string) error {
+	return s.describe("delete "+key, s.backend.Delete(ctx, key))
+}
+
 // Probe lists, then writes, reads and deletes a small object, so that an unusable
 // store is reported within seconds and before any work is done.
 func (s *Store) Probe(ctx context.Context) error {

@@ -23,22 +23,33 @@ type chunk struct {
 
 // runChunk encodes a column that is constant within each run, in time that does not depend on
 // the runs' lengths. Its statistics let readers skip the row groups of other conditions.
-func runChunk[T string | float64](runs []run, field func(run) T) chunk {
+func runChunk[T string | float64 | int32](runs []run, field func(*run) T) chunk {
+	type repeat struct {
+		index uint32
+		rows  int
+	}
 	var distinct []T
+	var repeats []repeat
 	indexes := map[T]uint32{}
-	for _, r := range runs {
-		if _, seen := indexes[field(r)]; !seen {
-			indexes[field(r)] = uint32(len(distinct))
-			distinct = append(distinct, field(r))
+	for i := range runs {
+		entry := field(&runs[i])
+		if i == 0 || entry != distinct[repeats[len(repeats)-1].index] {
+			index, seen := indexes[entry]
+			if !seen {
+				index = uint32(len(distinct))
+				indexes[entry], distinct = index, append(distinct, entry)
+			}
+			repeats = append(repeats, repeat{index: index})
 		}
+		repeats[len(repeats)-1].rows += runs[i].rows
 	}
 	width := max(1, bits.Len(uint(len(distinct)-1)))
 	c := chunk{encoding: format.RLEDictionary, data: []byte{byte(width)}, dictionarySize: len(distinct)}
-	for _, r := range runs {
-		// A repeated run is twice its length, then its index in as few bytes as the width needs.
+	for _, r := range repeats {
+		// A repeat is twice its length, then its index in as few bytes as the width needs.
 		c.data = binary.AppendUvarint(c.data, uint64(r.rows)<<1)
 		end := len(c.data) + (width+7)/8
-		c.data = binary.LittleEndian.AppendUint32(c.data, indexes[field(r)])[:end]
+		c.data = binary.LittleEndian.AppendUint32(c.data, r.index)[:end]
 	}
 	for _, entry := range distinct {
 		value := parquet.ValueOf(entry)
@@ -78,8 +89,13 @@ func (e *chunkEncoder) replicateChunk(runs []run) chunk {
 			replicates[i] = int32(r.firstReplicate + i)
 		}
 	}
+	return e.deltaChunk(e.integers)
+}
+
+// deltaChunk suits integers that mostly count upwards.
+func (e *chunkEncoder) deltaChunk(integers []int32) chunk {
 	var err error
-	e.data, err = parquet.DeltaBinaryPacked.EncodeInt32(e.data, e.integers)
+	e.data, err = parquet.DeltaBinaryPacked.EncodeInt32(e.data, integers)
 	return chunk{encoding: format.DeltaBinaryPacked, data: e.data, err: err}
 }
 

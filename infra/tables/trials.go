@@ -33,30 +33,16 @@ var trialColumns = []parquetColumn{
 	censoredColumn:  {"censored", format.Boolean},
 }
 
-// groupRows bounds the writer's memory: it holds one row group at a time.
-const groupRows = 1 << 17
-
 // TrialWriter writes trials.parquet. It encodes whole columns, because five of the eight are
 // constant within a series and a row-by-row writer would cost more than a small study itself.
 type TrialWriter struct {
-	file     parquetFile
-	encoder  chunkEncoder
-	runs     []run
-	values   []float64
+	runTable
 	censored [groupRows / 8]byte // one bit a row
-}
-
-// run is the part of a series that lies in the current row group.
-type run struct {
-	results.Condition
-	metric         string
-	firstReplicate int
-	rows           int
 }
 
 // NewTrialWriter starts a file on w. The file is complete only after Close.
 func NewTrialWriter(w io.Writer) *TrialWriter {
-	return &TrialWriter{file: parquetFile{w: w, columns: trialColumns}}
+	return &TrialWriter{runTable: runTable{file: parquetFile{w: w, columns: trialColumns}}}
 }
 
 // Write adds a row for each of the series' values. It does not keep the series' slices.
@@ -94,13 +80,9 @@ func (t *TrialWriter) Close() error {
 }
 
 func (t *TrialWriter) flush() {
-	t.file.beginGroup(len(t.values))
-	t.file.writeChunk(runChunk(t.runs, func(r run) string { return r.Variant }))
-	t.file.writeChunk(runChunk(t.runs, func(r run) string { return r.Damage }))
-	t.file.writeChunk(runChunk(t.runs, func(r run) float64 { return r.Level }))
-	t.file.writeChunk(runChunk(t.runs, func(r run) string { return r.Repair }))
+	t.beginGroup()
 	t.file.writeChunk(t.encoder.replicateChunk(t.runs))
-	t.file.writeChunk(runChunk(t.runs, func(r run) string { return r.metric }))
+	t.file.writeChunk(runChunk(t.runs, func(r *run) string { return r.metric }))
 	t.file.writeChunk(t.encoder.valueChunk(t.values))
 	t.file.writeChunk(chunk{encoding: format.Plain, data: t.censored[:(len(t.values)+7)/8]})
 	t.runs, t.values = t.runs[:0], t.values[:0]

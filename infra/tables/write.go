@@ -3,6 +3,7 @@ package tables
 import (
 	"encoding/csv"
 	"io"
+	"iter"
 	"math"
 	"strconv"
 	"strings"
@@ -25,20 +26,34 @@ func writeParquet[Item, Row any](w io.Writer, items []Item, toRow func(Item) Row
 // writeCSV takes its columns from Row's Parquet schema, so that the two formats cannot disagree.
 func writeCSV[Item, Row any](w io.Writer, items []Item, toRow func(Item) Row) error {
 	schema := parquet.SchemaOf(new(Row))
-	writer := csv.NewWriter(w)
 	var cells []string
 	for _, field := range schema.Fields() {
 		cells = append(cells, field.Name())
 	}
-	if err := writer.Write(cells); err != nil {
+	return writeCells(w, cells, func(yield func([]string) bool) {
+		var values parquet.Row
+		for _, item := range items {
+			values = schema.Deconstruct(values[:0], toRow(item))
+			for i, value := range values {
+				cells[i] = formatCell(value)
+			}
+			if !yield(cells) {
+				return
+			}
+		}
+	})
+}
+
+func writeRowsCSV[Row any](w io.Writer, rows []Row) error {
+	return writeCSV(w, rows, func(row Row) Row { return row })
+}
+
+func writeCells(w io.Writer, header []string, rows iter.Seq[[]string]) error {
+	writer := csv.NewWriter(w)
+	if err := writer.Write(header); err != nil {
 		return err
 	}
-	var values parquet.Row
-	for _, item := range items {
-		values = schema.Deconstruct(values[:0], toRow(item))
-		for i, value := range values {
-			cells[i] = formatCell(value)
-		}
+	for cells := range rows {
 		if err := writer.Write(cells); err != nil {
 			return err
 		}
