@@ -4,14 +4,16 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 
 	"github.com/lesionlab/lesionlab/infra/tables"
 	"github.com/lesionlab/lesionlab/models/analysis"
+	"github.com/lesionlab/lesionlab/models/results"
 	"github.com/lesionlab/lesionlab/models/study"
 	"github.com/lesionlab/lesionlab/models/trial"
 )
 
-// Aggregate gathers every block's scores into the trials table and the findings.
+// Aggregate gathers every block's scores into the large tables and the findings.
 func (a *Activities) Aggregate(ctx context.Context, block Block) (Tally, error) {
 	return run(ctx, func() (bool, error) {
 		plan, err := a.library.plan(ctx, block.Plan)
@@ -19,49 +21,73 @@ func (a *Activities) Aggregate(ctx context.Context, block Block) (Tally, error) 
 			return false, err
 		}
 		keys := outputsOf(plan)
-		if stored, err := a.library.has(ctx, keys.findings, keys.trials); stored || err != nil {
+		if stored, err := a.library.has(ctx, keys.aggregated()...); stored || err != nil {
 			return false, err
 		}
-		var table bytes.Buffer
-		writer := tables.NewTrialWriter(&table)
-		findings, err := analysis.Analyse(plan, func(arm *study.Arm, condition *study.Condition) (analysis.Trials, error) {
-			return a.library.loadTrials(ctx, arm, condition)
-		}, writer.Write)
+		findings, files, err := a.library.aggregate(ctx, plan)
 		if err != nil {
 			return false, err
 		}
-		if err := writer.Close(); err != nil {
-			return false, err
+		for file, key := range keys.tables {
+			if err := a.library.objects.Save(ctx, key, files[file].Bytes()); err != nil {
+				return false, err
+			}
 		}
 		encoded, err := json.Marshal(findings)
 		if err != nil {
 			return false, fromModel(err)
 		}
-		if err := a.library.objects.Save(ctx, keys.trials, table.Bytes()); err != nil {
-			return false, err
-		}
 		return true, a.library.objects.Save(ctx, keys.findings, encoded)
 	})
 }
 
-func (l *Library) loadTrials(ctx context.Context, arm *study.Arm, condition *study.Condition) (analysis.Trials, error) {
-	trials := analysis.Trials{Values: make([][]float64, len(arm.Profile.Metrics))}
-	for m := range trials.Values {
-		trials.Values[m] = make([]float64, arm.Replicates)
-	}
-	spans := arm.Spans()
-	err := together(len(spans), func(i int) error {
-		stored, err := l.needPiece(ctx, condition.Trials(spans[i]))
-		if err != nil {
-			return err
-		}
-		for m, values := range trials.Values {
-			trial.ReadScores(values[spans[i].First:spans[i].End], stored.records, m)
-		}
-		if i == 0 && len(stored.appendix) > 0 {
-			return json.Unmarshal(stored.appendix, &trials.Exhibit)
-		}
-		return nil
+func (l *Library) aggregate(ctx context.Context, plan *study.Plan) (*results.Findings, map[string]*bytes.Buffer, error) {
+	files := map[string]*bytes.Buffer{TrialsFile: {}, CurvesFile: {}, predictionsFile: {}, attributionFile: {}}
+	trials, curves := tables.NewTrialWriter(files[TrialsFile]), tables.NewCurveWriter(files[CurvesFile])
+	var predictions []results.Predictions
+	findings, err := analysis.Analyse(plan, l.loader(ctx), analysis.Rows{
+		Series: trials.Write, Trace: curves.Write,
+		Predictions: func(replicate results.Predictions) error {
+			predictions = append(predictions, replicate)
+			return nil
+		},
 	})
-	return trials, err
+	if err != nil {
+		return nil, nil, err
+	}
+	var attributions []results.Attribution
+	for _, block := range plan.Attributions {
+		stored, err := l.needPiece(ctx, block.Piece)
+		if err != nil {
+			return nil, nil, err
+		}
+		named := analysis.Attributions(block, stored.records)
+		if attributions = append(attributions, named...); named[0].Replicate == 0 {
+			findings.Attributions = append(findings.Attributions, named[0])
+		}
+	}
+	return findings, files, errors.Join(trials.Close(), curves.Close(),
+		tables.WritePredictionsCSV(files[predictionsFile], predictions), tables.WriteAttributionCSV(files[attributionFile], attributions))
+}
+
+func (l *Library) loader(ctx context.Context) analysis.Loader {
+	return loaderOf(func(piece study.Piece) (storedRun, error) { return l.needPiece(ctx, piece) })
+}
+
+// loaderOf joins the pieces of a condition.
+func loaderOf(read func(study.Piece) (storedRun, error)) analysis.Loader {
+	return func(arm *study.Arm, condition *study.Condition) (trial.Trials, error) {
+		trials, spans := trial.NewTrials(&condition.Shape, arm.Replicates), arm.Spans()
+		err := together(len(spans), func(i int) error {
+			stored, err := read(condition.Trials(spans[i]))
+			if err != nil {
+				return err
+			}
+			if trials.Fill(spans[i].First, stored.records); i == 0 && len(stored.appendix) > 0 {
+				return json.Unmarshal(stored.appendix, &trials.Exhibit)
+			}
+			return nil
+		})
+		return trials, err
+	}
 }

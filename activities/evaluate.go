@@ -3,7 +3,9 @@ package activities
 import (
 	"context"
 	"encoding/json"
+	"time"
 
+	"github.com/lesionlab/lesionlab/models/family"
 	"github.com/lesionlab/lesionlab/models/study"
 	"github.com/lesionlab/lesionlab/models/trial"
 )
@@ -37,32 +39,55 @@ func (a *Activities) DamageAndEvaluate(ctx context.Context, block Block) (Tally,
 func (a *Activities) computeRests(ctx context.Context, evaluation study.Evaluation, starts []start) ([]storedRun, bool, error) {
 	rests := make([]storedRun, len(starts))
 	var jobs []trial.Job
-	var wanting []*storedRun
+	var wanting []int
 	for i, found := range starts {
 		if missing := found.missing(); missing.Len() > 0 {
-			jobs, wanting = append(jobs, trial.Job{Condition: evaluation.Conditions[i].Condition, From: missing.First}), append(wanting, &rests[i])
+			jobs, wanting = append(jobs, trial.Job{Condition: evaluation.Conditions[i].Condition, From: missing.First}), append(wanting, i)
 		}
 	}
 	if len(jobs) == 0 {
 		return rests, false, nil
 	}
 	return rests, true, a.withMemory(ctx, evaluation.Bytes(), func() error {
-		arm := evaluation.Arm
-		checkpoints, err := a.library.needPiece(ctx, arm.Checkpoints(evaluation.Replicates))
+		healthy, err := a.library.healthy(ctx, evaluation.Arm, evaluation.Replicates)
 		if err != nil {
 			return err
 		}
-		outcomes, err := trial.Run(ctx, trial.Healthy{Model: arm.Built, Seed: arm.Seed, Replicates: evaluation.Replicates, Checkpoints: checkpoints.records}, jobs)
-		if err != nil {
-			return fromModel(err)
-		}
-		for i, outcome := range outcomes {
-			if wanting[i].records = outcome.Records; len(outcome.Exhibit) > 0 {
-				if wanting[i].appendix, err = json.Marshal(outcome.Exhibit); err != nil {
-					return err
+		// A long block saves the replicates it has so far as shorter pieces, which a retry builds on.
+		saving := newPacer(30 * time.Second)
+		healthy.AfterBatch = func(end int, outcomes []trial.Outcome) error {
+			return saving.whenDue(func() error {
+				for j, i := range wanting {
+					if end <= jobs[j].From || end == evaluation.Replicates.End {
+						continue
+					}
+					shorter, partial := starts[i], outcomes[j]
+					shorter.piece.Replicates.End, partial.Records = end, partial.Records.Slice(0, end-jobs[j].From)
+					if err := a.library.finish(ctx, shorter, runOf(partial)); err != nil {
+						return err
+					}
 				}
-			}
+				return nil
+			})
 		}
-		return nil
+		outcomes, err := trial.Run(ctx, healthy, jobs)
+		for j, outcome := range outcomes {
+			rests[wanting[j]] = runOf(outcome)
+		}
+		return saving.explain(err)
 	})
+}
+
+func runOf(outcome trial.Outcome) storedRun {
+	run := storedRun{records: outcome.Records}
+	if len(outcome.Exhibit) > 0 {
+		run.appendix, _ = json.Marshal(outcome.Exhibit) // text, bytes and truth values cannot fail
+	}
+	return run
+}
+
+// healthy returns the trained replicates of one of an arm's blocks.
+func (l *Library) healthy(ctx context.Context, arm *study.Arm, replicates family.Span) (trial.Healthy, error) {
+	checkpoints, err := l.needPiece(ctx, arm.Checkpoints(replicates))
+	return trial.Healthy{Model: arm.Built, Seed: arm.Seed, Replicates: replicates, Checkpoints: checkpoints.records}, err
 }

@@ -116,6 +116,7 @@ func (l *Library) needTable(ctx context.Context, key string) (*dataset.Table, er
 type openStudy struct {
 	*study.Study
 	planning sync.Mutex
+	prepared map[string]*dataset.Table
 	plan     *study.Plan
 }
 
@@ -157,6 +158,7 @@ func (l *Library) plan(ctx context.Context, key string) (*study.Plan, error) {
 		return opened.plan, nil
 	}
 	prepared := map[string]*dataset.Table{}
+	opened.prepared = prepared
 	for _, preparation := range opened.Preparations() {
 		if prepared[preparation.Key], err = l.needTable(ctx, preparation.Key); err != nil {
 			return nil, err

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 
 	"github.com/lesionlab/lesionlab/activities/report"
 	"github.com/lesionlab/lesionlab/infra/tables"
@@ -19,6 +21,10 @@ const (
 	TrialsFile  = "trials.parquet"
 	SummaryFile = "summary.csv"
 	ReportFile  = "report.html"
+	CurvesFile  = "curves.parquet"
+
+	predictionsFile = "predictions.csv"
+	attributionFile = "attribution.csv"
 )
 
 // findingTables are the small tables of a results folder, by file name.
@@ -27,6 +33,18 @@ var findingTables = map[string]func(io.Writer, *results.Findings) error{
 	"summary.parquet": func(w io.Writer, f *results.Findings) error { return tables.WriteSummaryParquet(w, f.Summary) },
 	"differences.csv": func(w io.Writer, f *results.Findings) error { return tables.WriteDifferencesCSV(w, f.Differences) },
 	"ed50.csv":        func(w io.Writer, f *results.Findings) error { return tables.WriteED50CSV(w, f.ED50) },
+}
+
+// tablesOf adds the small tables that only some studies have.
+func tablesOf(findings *results.Findings) map[string]func(io.Writer, *results.Findings) error {
+	all := maps.Clone(findingTables)
+	if len(findings.Survival) > 0 {
+		all["survival.csv"] = func(w io.Writer, f *results.Findings) error { return tables.WriteSurvivalCSV(w, f.Survival) }
+	}
+	if findings.Ranking != nil {
+		all["ranking.csv"] = func(w io.Writer, f *results.Findings) error { return tables.WriteRankingCSV(w, f.Ranking) }
+	}
+	return all
 }
 
 // FixedFiles lists the files that every study writes, and the folder of its figures.
@@ -39,11 +57,32 @@ func FixedFiles() []string {
 }
 
 // outputKeys are where the last two stages leave their work.
-type outputKeys struct{ findings, trials, report string }
+type outputKeys struct {
+	findings, report string
+	// tables holds the key of each large table that the study has, by file name.
+	tables map[string]string
+}
+
+// aggregated returns the keys that Aggregate writes.
+func (k outputKeys) aggregated() []string {
+	return append(slices.Sorted(maps.Values(k.tables)), k.findings)
+}
 
 func outputsOf(plan *study.Plan) outputKeys {
 	base := fmt.Sprintf("%s.%d", study.Key("results", plan.Identity()), analysis.Revision)
-	return outputKeys{base + ".findings", base + ".trials", fmt.Sprintf("%s.report-%d", base, report.Revision)}
+	keys := outputKeys{base + ".findings", fmt.Sprintf("%s.report-%d", base, report.Revision), map[string]string{}}
+	add := func(file string, needed bool) {
+		if needed {
+			keys.tables[file] = base + "." + file
+		}
+	}
+	add(TrialsFile, true)
+	add(attributionFile, len(plan.Attributions) > 0)
+	for _, arm := range plan.Arms {
+		add(predictionsFile, arm.Profile.Cohort != nil)
+		add(CurvesFile, slices.ContainsFunc(arm.Conditions, func(c study.Condition) bool { return len(c.Shape.Traced)+c.Shape.Learning > 0 }))
+	}
+	return keys
 }
 
 // WriteReport renders the findings as the report, its figures and the small tables.
@@ -65,7 +104,7 @@ func (a *Activities) WriteReport(ctx context.Context, block Block) (Tally, error
 		if err != nil {
 			return false, fromModel(err)
 		}
-		for name, write := range findingTables {
+		for name, write := range tablesOf(&findings) {
 			var table bytes.Buffer
 			if err := write(&table, &findings); err != nil {
 				return false, err
@@ -110,6 +149,10 @@ func (l *Library) Outputs(ctx context.Context, planKey string) (*Outputs, error)
 	if err := l.needJSON(ctx, keys.report, &outputs.Files); err != nil {
 		return nil, err
 	}
-	outputs.Files[TrialsFile], err = l.need(ctx, keys.trials)
-	return outputs, err
+	for file, key := range keys.tables {
+		if outputs.Files[file], err = l.need(ctx, key); err != nil {
+			return nil, err
+		}
+	}
+	return outputs, nil
 }

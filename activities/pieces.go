@@ -77,6 +77,21 @@ func (l *Library) findStart(ctx context.Context, piece study.Piece) (start, erro
 	return start{piece: piece}, nil
 }
 
+// complete makes sure that a piece is stored, and reports whether it had to compute replicates.
+func (l *Library) complete(ctx context.Context, piece study.Piece, compute func(missing family.Span) (family.Records, error)) (bool, error) {
+	found, err := l.findStart(ctx, piece)
+	if err != nil {
+		return false, err
+	}
+	var rest storedRun
+	if found.missing().Len() > 0 {
+		if rest.records, err = compute(found.missing()); err != nil {
+			return false, err
+		}
+	}
+	return found.missing().Len() > 0, l.finish(ctx, found, rest)
+}
+
 // finish saves the piece: its start followed by the rest, which may be empty.
 func (l *Library) finish(ctx context.Context, s start, rest storedRun) error {
 	if s.saved {

@@ -2,8 +2,11 @@ package activities
 
 import (
 	"context"
+	"fmt"
+	"time"
 
 	"github.com/lesionlab/lesionlab/models/family"
+	"github.com/lesionlab/lesionlab/models/study"
 )
 
 // TrainHealthy checkpoints one block of healthy replicates.
@@ -14,19 +17,37 @@ func (a *Activities) TrainHealthy(ctx context.Context, block Block) (Tally, erro
 			return false, err
 		}
 		training := plan.Trainings[block.Index]
-		err = a.withMemory(ctx, training.Arm.Profile.Bytes, func() error {
-			found, err := a.library.findStart(ctx, training.Checkpoints)
-			if err != nil {
-				return err
-			}
-			var rest storedRun
-			if computed = found.missing().Len() > 0; computed {
-				if rest.records, err = training.Arm.Built.Train(ctx, training.Arm.Seed, found.missing(), family.Snapshots{}); err != nil {
-					return fromModel(err)
-				}
-			}
-			return a.library.finish(ctx, found, rest)
+		err = a.withMemory(ctx, training.Arm.Profile.Bytes, func() (err error) {
+			computed, err = a.library.train(ctx, training)
+			return err
 		})
 		return computed, err
 	})
+}
+
+// train keeps a snapshot of a long training in the store until its checkpoints are there. It is
+// the only kind of object that is overwritten with other content, and any version of it will do.
+func (l *Library) train(ctx context.Context, training study.Training) (bool, error) {
+	var snapshotKey string
+	var isStored bool
+	computed, err := l.complete(ctx, training.Checkpoints, func(missing family.Span) (family.Records, error) {
+		snapshotKey = fmt.Sprintf("snapshots/%s.from-%d", training.Checkpoints.Key(), missing.First)
+		last, err := l.objects.Load(ctx, snapshotKey)
+		if err != nil && !lacking(err) {
+			return family.Records{}, err
+		}
+		isStored = err == nil
+		saving := newPacer(2 * time.Second)
+		checkpoints, err := training.Arm.Built.Train(ctx, training.Arm.Seed, missing, family.Snapshots{Last: last, Keep: func(snapshot func() []byte) error {
+			return saving.whenDue(func() error {
+				isStored = true
+				return l.objects.Save(ctx, snapshotKey, snapshot())
+			})
+		}})
+		return checkpoints, saving.explain(err)
+	})
+	if err == nil && isStored {
+		err = l.objects.Delete(ctx, snapshotKey)
+	}
+	return computed, err
 }

@@ -36,7 +36,7 @@ func (a *app) check(ctx context.Context, path string, overrides []string) error 
 	if err != nil {
 		return err
 	}
-	standings, err := activities.NewLibrary(objects, a.families).Survey(ctx, checked.plan)
+	outlook, err := activities.NewLibrary(objects, a.families).Survey(ctx, checked.plan.Study, checked.prepared)
 	if err != nil {
 		return err
 	}
@@ -45,23 +45,27 @@ func (a *app) check(ctx context.Context, path string, overrides []string) error 
 			Study  *study.Study          `json:"study"`
 			Store  string                `json:"store"`
 			Stages []activities.Standing `json:"stages"`
-		}{checked.plan.Study, objects.Location(), standings})
+			Last   bool                  `json:"last_round"`
+		}{checked.plan.Study, objects.Location(), outlook.Stages, outlook.Last})
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s is valid.\n\n", printable(path))
 	writeWrapped(&text, cell(checked.plan.Arms[0].Profile.Methods))
 	lines := [][]string{{"variant", "replicates", "conditions", "trial rows"}}
-	for _, arm := range checked.plan.Arms {
+	for _, arm := range outlook.Plan.Arms {
 		lines = append(lines, []string{arm.Name, strconv.Itoa(arm.Replicates), strconv.Itoa(len(arm.Conditions)), fmt.Sprint(arm.TrialRows())})
 	}
 	text.WriteString("\n")
 	writeTable(&text, lines)
 	lines = [][]string{{"stage", "blocks", "stored", "to compute"}}
-	for _, standing := range standings {
+	for _, standing := range outlook.Stages {
 		lines = append(lines, []string{standing.Activity, strconv.Itoa(standing.Blocks), strconv.Itoa(standing.Stored), strconv.Itoa(standing.Blocks - standing.Stored)})
 	}
 	text.WriteString("\n")
 	writeTable(&text, lines)
+	if !outlook.Last {
+		text.WriteString("\nThis is the next round of work. Its results decide the levels or variants that follow.\n")
+	}
 	fmt.Fprintf(&text, "\nStore: %s\n", printable(objects.Location()))
 	_, err = os.Stdout.WriteString(text.String())
 	return err

@@ -26,6 +26,8 @@ type loaded struct {
 	folder string
 	// inputs holds each decoded input, by digest.
 	inputs map[string][]byte
+	// prepared holds each prepared input, by key.
+	prepared map[string]*dataset.Table
 }
 
 // load reads a study file and its inputs, and finds every mistake that needs no computing.
@@ -106,6 +108,7 @@ func bind(s *study.Study, folder string, read inputReader) (*loaded, error) {
 		}
 	}
 	var err error
+	result.prepared = prepared
 	if result.plan, err = study.NewPlan(s, prepared); err != nil {
 		return nil, badInput{err}
 	}

@@ -20,6 +20,7 @@ var stageTitles = map[string]string{
 	activities.PrepareInputs:     "Preparing inputs",
 	activities.TrainHealthy:      "Training healthy networks",
 	activities.DamageAndEvaluate: "Damaging and evaluating",
+	activities.Attribute:         "Ranking synapses and neurons",
 	activities.Aggregate:         "Computing statistics",
 	activities.WriteReport:       "Writing the report",
 }

@@ -38,9 +38,9 @@ func Study(ctx workflow.Context, request Request) (Result, error) {
 		return Result{}, err
 	}
 	var stages *activities.Activities
-	work := activities.Work{Plan: request.Plan}
+	var work activities.Work
 	for number := 0; !work.Last; number++ {
-		round := activities.Round{Plan: work.Plan, Number: number}
+		round := activities.Round{Plan: request.Plan, Number: number}
 		if err := workflow.ExecuteActivity(withActivityOptions(ctx), stages.Plan, round).Get(ctx, &work); err != nil {
 			return Result{}, err
 		}

@@ -1,35 +1,34 @@
-// Package analysis turns a study's trials into its findings.
+// Package analysis turns a study's trials into its findings, and decides the work that depends on them.
 package analysis
 
 import (
-	"fmt"
-	"slices"
-
 	"github.com/lesionlab/lesionlab/models/results"
 	"github.com/lesionlab/lesionlab/models/stats"
 	"github.com/lesionlab/lesionlab/models/study"
+	"github.com/lesionlab/lesionlab/models/trial"
 )
 
 // Revision enters the keys of tables and reports. Raise it whenever findings change.
 const Revision = 1
 
-// Trials is what one condition gave.
-type Trials struct {
-	// Values holds each metric's value in every replicate.
-	Values  [][]float64
-	Exhibit []results.Recall
+// Loader returns the trials of one condition.
+type Loader func(*study.Arm, *study.Condition) (trial.Trials, error)
+
+// Rows receives the rows of the large tables, each in its table's order.
+type Rows struct {
+	Series      func(results.Series) error
+	Trace       func(results.Trace) error
+	Predictions func(results.Predictions) error
 }
 
-// Loader returns the trials of one condition.
-type Loader func(*study.Arm, *study.Condition) (Trials, error)
-
-// Analyse passes every series to emit, in the order of the trials table, and returns the
-// findings. It holds only a few conditions at a time.
-func Analyse(plan *study.Plan, load Loader, emit func(results.Series) error) (*results.Findings, error) {
-	a := &analysis{load: load, emit: emit, digest: results.NewDigest(), first: plan.Arms[0], firstConditions: map[results.Condition]*study.Condition{}}
+// Analyse returns the findings, apart from attributions. It holds only a few conditions at a time.
+func Analyse(plan *study.Plan, load Loader, rows Rows) (*results.Findings, error) {
+	a := &analysis{plan: plan, load: load, rows: rows, digest: results.NewDigest(), places: map[results.Condition]place{}}
 	a.findings = &results.Findings{Name: plan.Name, Description: plan.Description, Statistics: describeStatistics(plan)}
-	for i := range a.first.Conditions {
-		a.firstConditions[a.first.Conditions[i].Names] = &a.first.Conditions[i]
+	for _, arm := range plan.Arms {
+		for i := range arm.Conditions {
+			a.places[arm.Conditions[i].Names] = place{arm, &arm.Conditions[i]}
+		}
 	}
 	for _, arm := range plan.Arms {
 		if err := a.addArm(arm); err != nil {
@@ -38,31 +37,39 @@ func Analyse(plan *study.Plan, load Loader, emit func(results.Series) error) (*r
 	}
 	correct(a.findings.Differences)
 	a.findings.Digest = a.digest.String()
-	return a.findings, nil
+	var err error
+	if plan.Rank != nil {
+		a.findings.Ranking, err = rank(plan, load)
+	}
+	return a.findings, err
+}
+
+type place struct {
+	arm       *study.Arm
+	condition *study.Condition
 }
 
 type analysis struct {
+	plan     *study.Plan
 	load     Loader
-	emit     func(results.Series) error
+	rows     Rows
 	digest   *results.Digest
 	findings *results.Findings
-
-	first           *study.Arm
-	firstConditions map[results.Condition]*study.Condition
+	places   map[results.Condition]place
 
 	// The rest belongs to the arm in hand.
 	arm       *study.Arm
 	resampler *stats.Resampler
-	undamaged map[string][][]float64 // by repair
-	untreated [][]float64            // at the level in hand
-	samples   map[results.Condition][]stats.Sample
+	// held are the undamaged conditions and those at the level in hand, which serve as controls.
+	held    map[results.Condition]*measured
+	samples map[results.Condition][]stats.Sample
 }
 
 func (a *analysis) addArm(arm *study.Arm) error {
-	if a.arm == nil || a.arm.Replicates != arm.Replicates || a.arm.Seed != arm.Seed {
+	if a.arm == nil || !paired(a.arm, arm) {
 		a.resampler = stats.NewResampler(arm.Seed, arm.Replicates)
 	}
-	a.arm, a.undamaged, a.samples = arm, map[string][][]float64{}, map[results.Condition][]stats.Sample{}
+	a.arm, a.held, a.samples = arm, map[results.Condition]*measured{}, map[results.Condition][]stats.Sample{}
 	a.findings.Variants = append(a.findings.Variants, arm.Description)
 	for i := range arm.Conditions {
 		if err := a.addCondition(&arm.Conditions[i]); err != nil {
@@ -73,30 +80,50 @@ func (a *analysis) addArm(arm *study.Arm) error {
 	return nil
 }
 
+// paired reports whether two arms have the same replicates.
+func paired(a, b *study.Arm) bool { return a.Seed == b.Seed && a.Replicates == b.Replicates }
+
 func (a *analysis) addCondition(condition *study.Condition) error {
-	trials, err := a.load(a.arm, condition)
+	if condition.Repair == nil {
+		for names := range a.held {
+			if names.Damage != results.None {
+				delete(a.held, names)
+			}
+		}
+	}
+	m, err := a.measure(condition.Names)
 	if err != nil {
 		return err
 	}
-	names, samples := condition.Names, a.resampler.Samples(trials.Values)
-	a.samples[names] = samples
-	for m, metric := range a.arm.Profile.Metrics {
-		series := results.Series{Condition: names, Metric: metric.Name, Values: trials.Values[m]}
+	a.samples[condition.Names] = m.samples
+	for k, metric := range condition.Shape.Metrics {
+		series := results.Series{Condition: condition.Names, Metric: metric.Name, Values: m.Values[k], Censored: m.censored[k]}
 		a.digest.Add(series)
-		if err := a.emit(series); err != nil {
+		if err := a.rows.Series(series); err != nil {
 			return err
 		}
-		interval := samples[m].Interval()
-		if metric.Binary {
-			interval = samples[m].Wilson()
-		}
-		a.findings.Summary = append(a.findings.Summary, results.Summary{Condition: names, Metric: metric.Name, N: samples[m].N, Interval: interval})
+		interval := a.estimate(series, metric, m.samples[k])
+		a.findings.Summary = append(a.findings.Summary, results.Summary{Condition: condition.Names, Metric: metric.Name, N: len(series.Values), Interval: interval})
 		a.addPublished(condition, series, interval)
 	}
-	if len(trials.Exhibit) > 0 {
-		a.findings.Exhibits = append(a.findings.Exhibits, results.Exhibit{Condition: names, Recalls: trials.Exhibit})
+	if len(m.Exhibit) > 0 {
+		a.findings.Exhibits = append(a.findings.Exhibits, results.Exhibit{Condition: condition.Names, Recalls: m.Exhibit})
 	}
-	return a.addDifferences(condition, trials.Values)
+	if err := a.addDetails(m); err != nil {
+		return err
+	}
+	return a.addDifferences(m)
+}
+
+func (a *analysis) estimate(series results.Series, metric results.Metric, sample stats.Sample) results.Interval {
+	switch {
+	case metric.Time:
+		return a.addSurvival(series)
+	case metric.Binary:
+		return sample.Wilson()
+	default:
+		return sample.Interval()
+	}
 }
 
 func (a *analysis) addED50s() {
@@ -106,17 +133,20 @@ func (a *analysis) addED50s() {
 	}
 	for _, damage := range a.arm.Description.Damage {
 		for _, repair := range repairs {
-			points := [][]stats.Sample{a.samples[results.Condition{Variant: a.arm.Name, Damage: results.None, Repair: repair}]}
+			points := []results.Condition{{Variant: a.arm.Name, Damage: results.None, Repair: repair}}
 			for _, level := range damage.Levels {
-				points = append(points, a.samples[results.Condition{Variant: a.arm.Name, Damage: damage.Name, Level: level, Repair: repair}])
+				points = append(points, results.Condition{Variant: a.arm.Name, Damage: damage.Name, Level: level, Repair: repair})
 			}
-			for m, metric := range a.arm.Profile.Metrics {
+			if damage.TwoSided || a.samples[points[len(points)-1]] == nil {
+				continue
+			}
+			for _, metric := range a.places[points[len(points)-1]].condition.Shape.Metrics {
 				if metric.Chance == nil {
 					continue
 				}
 				curve := make([]stats.Sample, len(points))
 				for i, point := range points {
-					curve[i] = point[m]
+					curve[i] = a.samples[point][a.places[point].condition.Shape.Find(metric.Name)]
 				}
 				a.findings.ED50 = append(a.findings.ED50, results.ED50{
 					Variant: a.arm.Name, Damage: damage.Name, Repair: repair, Metric: metric.Name, Chance: *metric.Chance,
@@ -135,7 +165,7 @@ func (a *analysis) addPublished(condition *study.Condition, series results.Serie
 	}
 	for _, figure := range a.arm.Profile.Published {
 		same := figure.Damage == kind && figure.Level == series.Level && figure.Metric == series.Metric
-		if !same || condition.Repair != nil || condition.Damage != nil && !condition.Damage.IsPlain() {
+		if !same || condition.Repair != nil || a.arm.Confirms != "" || condition.Damage != nil && !condition.Damage.IsPlain() {
 			continue
 		}
 		low, high := stats.CentralRange(series.Values)
@@ -144,25 +174,4 @@ func (a *analysis) addPublished(condition *study.Condition, series results.Serie
 			RunLow: low, RunHigh: high, Reproduced: low <= figure.Value && figure.Value <= high,
 		})
 	}
-}
-
-func describeStatistics(plan *study.Plan) string {
-	some := func(holds func(*study.Arm) bool) bool { return slices.ContainsFunc(plan.Arms, holds) }
-	text := "A replicate is an independently drawn network and lesion. Its patterns, cues, lesions and update orders are the same in every condition, so differences are paired by replicate."
-	if some(func(arm *study.Arm) bool { return arm.Replicates == 1 }) {
-		text += " A single replicate gives no interval or test."
-	}
-	if some(func(arm *study.Arm) bool { return arm.Replicates > 1 && arm.Replicates <= stats.MostBootstrapped }) {
-		text += fmt.Sprintf(" Intervals are 95%% percentile intervals from %d bootstrap resamples of whole replicates, and p-values come from as many random sign flips.", stats.Resamples)
-	}
-	if some(func(arm *study.Arm) bool { return arm.Replicates > stats.MostBootstrapped }) {
-		text += fmt.Sprintf(" With more than %d replicates, intervals are 95%% t intervals and the sign-flip test uses its normal limit.", stats.MostBootstrapped)
-	}
-	if some(func(arm *study.Arm) bool {
-		return slices.ContainsFunc(arm.Profile.Metrics, func(metric results.Metric) bool { return metric.Binary })
-	}) {
-		text += " Metrics with one yes-or-no outcome in each replicate have Wilson intervals."
-	}
-	return text + " Holm's correction runs over the differences that share a variant, a metric and a kind of control." +
-		" ED50 is the level at which the mean first falls half-way from its undamaged value to chance, interpolated linearly and bootstrapped, and never extrapolated."
 }

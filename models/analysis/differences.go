@@ -3,55 +3,74 @@ package analysis
 import (
 	"slices"
 
+	"github.com/lesionlab/lesionlab/models/repair"
 	"github.com/lesionlab/lesionlab/models/results"
 	"github.com/lesionlab/lesionlab/models/stats"
 	"github.com/lesionlab/lesionlab/models/study"
 )
 
-// addDifferences compares a condition with each of its controls, which the order of conditions
-// has already brought past.
-func (a *analysis) addDifferences(condition *study.Condition, values [][]float64) error {
+// control names a condition that another is compared with.
+type control struct {
+	versus results.Versus
+	names  results.Condition
+}
+
+func (a *analysis) controlsOf(condition *study.Condition) []control {
+	var controls []control
+	add := func(versus results.Versus, change func(*results.Condition)) {
+		names := condition.Names
+		if change(&names); names != condition.Names {
+			controls = append(controls, control{versus, names})
+		}
+	}
+	add(results.VersusUndamaged, func(c *results.Condition) { c.Damage, c.Level = results.None, 0 })
+	add(results.VersusUntreated, func(c *results.Condition) { c.Repair = results.None })
+	if random := condition.Repair.RandomControl(); random != nil && condition.Damage != nil {
+		twin := slices.IndexFunc(a.arm.Repair, func(entry repair.Entry) bool { return entry.Protects(random) })
+		add(results.VersusRandom, func(c *results.Condition) { c.Repair = a.arm.Repair[twin].Name })
+	}
+	if !a.arm.Baseline {
+		add(results.VersusFirstVariant, func(c *results.Condition) { c.Variant = a.plan.Arms[0].Name })
+		add(results.VersusBaseline, func(c *results.Condition) { c.Variant = a.arm.Against })
+	}
+	return controls
+}
+
+// addDifferences compares a condition with each of its controls that exists, on the metrics they share.
+func (a *analysis) addDifferences(m *measured) error {
 	var rows []results.Difference
 	var series, controls [][]float64
-	compare := func(versus results.Versus, metrics []results.Metric, control [][]float64) {
-		for m, metric := range a.arm.Profile.Metrics {
-			if c := slices.IndexFunc(metrics, func(other results.Metric) bool { return other.Name == metric.Name }); c >= 0 && !metric.Diagnostic {
-				rows = append(rows, results.Difference{Condition: condition.Names, Metric: metric.Name, Versus: versus, N: a.arm.Replicates})
-				series, controls = append(series, values[m]), append(controls, control[c])
-			}
-		}
-	}
-	if condition.Damage == nil {
-		a.undamaged[condition.Names.Repair] = values
-	} else {
-		compare(results.VersusUndamaged, a.arm.Profile.Metrics, a.undamaged[condition.Names.Repair])
-	}
-	if condition.Repair == nil {
-		a.untreated = values
-	} else {
-		compare(results.VersusUntreated, a.arm.Profile.Metrics, a.untreated)
-	}
-	if counterpart := a.counterpart(condition.Names); counterpart != nil {
-		trials, err := a.load(a.first, counterpart)
+	var byReplicate []int
+	for _, c := range a.controlsOf(m.condition) {
+		other, err := a.measure(c.names)
 		if err != nil {
 			return err
+		} else if other == nil {
+			continue
 		}
-		compare(results.VersusFirstVariant, a.first.Profile.Metrics, trials.Values)
+		for k, metric := range m.condition.Shape.Metrics {
+			j := other.condition.Shape.Find(metric.Name)
+			if j < 0 || metric.Diagnostic || metric.Time && c.versus == results.VersusBaseline {
+				continue
+			}
+			row := results.Difference{Condition: m.condition.Names, Metric: metric.Name, Versus: c.versus, N: a.arm.Replicates}
+			switch ours, theirs := m.samples[k], other.samples[j]; {
+			case !ours.IsOverUnits() && !theirs.IsOverUnits():
+				series, controls, byReplicate = append(series, m.Values[k]), append(controls, other.Values[j]), append(byReplicate, len(rows))
+			case ours.IsOverUnits() && theirs.IsOverUnits() && m.arm.SharesCohort(other.arm):
+				difference := ours.Minus(theirs)
+				row.Interval, row.P = difference.Interval(), difference.P()
+			default:
+				continue // different cases do not pair
+			}
+			rows = append(rows, row)
+		}
 	}
 	for i, sample := range a.resampler.Differences(series, controls) {
-		rows[i].Interval, rows[i].P = sample.Interval(), sample.P()
+		rows[byReplicate[i]].Interval, rows[byReplicate[i]].P = sample.Interval(), sample.P()
 	}
 	a.findings.Differences = append(a.findings.Differences, rows...)
 	return nil
-}
-
-// counterpart returns the first variant's condition of the same names, if their replicates pair.
-func (a *analysis) counterpart(names results.Condition) *study.Condition {
-	if a.arm == a.first || a.arm.Seed != a.first.Seed || a.arm.Replicates != a.first.Replicates {
-		return nil
-	}
-	names.Variant = a.first.Name
-	return a.firstConditions[names]
 }
 
 // correct fills in PHolm.

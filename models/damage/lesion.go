@@ -21,6 +21,14 @@ type Layout struct {
 	Insensitive string
 }
 
+// Count returns the number of neurons, or else of synapses.
+func (l Layout) Count(neurons bool) int {
+	if neurons {
+		return l.Neurons
+	}
+	return l.Synapses
+}
+
 // Lesion is the whole difference between a healthy network and a damaged one. Its slices
 // belong to the Course that made it and change with the next level.
 type Lesion struct {
@@ -36,6 +44,8 @@ type Lesion struct {
 	// Synapses, but not biases, are also multiplied by Boost.
 	Scale, Boost float64
 	Factors      []float64
+	// Decayed is the part of Scale that decay caused, which is what compensation can make up.
+	Decayed float64
 	// Sensitivity multiplies the steepness of every neuron's response.
 	Sensitivity float64
 	// Deepens promises that this lesion differs from the network's previous one only by longer
@@ -44,7 +54,7 @@ type Lesion struct {
 }
 
 // None returns the lesion of a healthy network.
-func None() *Lesion { return &Lesion{Scale: 1, Boost: 1, Sensitivity: 1} }
+func None() *Lesion { return &Lesion{Scale: 1, Boost: 1, Decayed: 1, Sensitivity: 1} }
 
 // Subjects are the networks being damaged.
 type Subjects interface {

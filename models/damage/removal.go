@@ -10,8 +10,8 @@ import (
 )
 
 var (
-	forPruning    = random.For("prune")
-	forNeuronLoss = random.For("neuron-loss")
+	forPruning    = random.For(Prune)
+	forNeuronLoss = random.For(NeuronLoss)
 )
 
 // queue is the order in which elements are removed. One order serves every level, which nests
@@ -27,16 +27,15 @@ func (q *queue) restart(stream random.Stream) {
 	q.drawn, q.stream = 0, stream
 }
 
-func (q *queue) first(share float64) []uint32 {
-	count := settings.Count(share, len(q.order))
+func (q *queue) first(share float64) []uint32 { return q.take(settings.Count(share, len(q.order))) }
+
+func (q *queue) take(count int) []uint32 {
 	if count > q.drawn {
 		q.stream.Shuffle(q.order, q.drawn, count)
 		q.drawn = count
 	}
 	return q.order[:count]
 }
-
-func (*queue) nested() bool { return true }
 
 func checkRemovesSome(e *Entry, total int, elements string) error {
 	if total == 0 {
@@ -114,7 +113,7 @@ func (p *pruning) sortByStrength(weights []float32) {
 	}
 }
 
-func (p *pruning) inflict(level float64, lesion *Lesion) {
+func (p *pruning) begin(level float64, lesion *Lesion) {
 	if p.entry.Directed {
 		lesion.CutOneWay = p.first(level)
 	} else {
@@ -148,7 +147,7 @@ func newNeuronLoss(_ *Entry, layout Layout) mechanism {
 
 func (n *neuronLoss) start(subject Subject) { n.restart(subject.Source.Stream(forNeuronLoss)) }
 
-func (n *neuronLoss) inflict(level float64, lesion *Lesion) { lesion.Lost = n.first(level) }
+func (n *neuronLoss) begin(level float64, lesion *Lesion) { lesion.Lost = n.first(level) }
 
 func checkNeuronLoss(e *Entry, layout Layout) error {
 	return checkRemovesSome(e, layout.Neurons, "neurons")

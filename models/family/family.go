@@ -7,6 +7,7 @@ package family
 
 import (
 	"context"
+	"slices"
 
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/dataset"
@@ -92,6 +93,11 @@ type Profile struct {
 	Seconds, TrainingSeconds float64
 	// Bytes is roughly the most memory that one workspace needs.
 	Bytes int64
+}
+
+// Headline returns the place among the metrics of the one that findings lead with.
+func (p *Profile) Headline() int {
+	return slices.IndexFunc(p.Metrics, func(metric results.Metric) bool { return metric.Headline })
 }
 
 // Networks holds a batch of replicates. Its networks are numbered replicate by replicate.

@@ -122,7 +122,7 @@ func (c *circuit[T]) stops(n *network, r, sweep int) bool {
 
 // wander runs every sweep at a temperature. The threshold is not folded into these fields.
 func (c *circuit[T]) wander(ctx context.Context, n *network, live []int) error {
-	gain, together := 2/n.network.Temperature, n.synchronous()
+	gain, together := 2*n.sensitivity/n.network.Temperature, n.synchronous()
 	for k, r := range live {
 		fields, current, heat := c.fieldsOf(n, r), n.finals.at(r), n.source.Part(r).Stream(forHeat)
 		for sweep := 0; sweep < n.network.Sweeps && ctx.Err() == nil; sweep++ {

@@ -12,7 +12,7 @@ import (
 // Export returns the weights that retrieval used, with weight[i][j] running from j to i, and the
 // stored patterns.
 func (r *replicate) Export(network int) []dataset.Array {
-	n := r.networks[network]
+	n := r.evaluated[network]
 	weights := dataset.Array{Name: "weight", Shape: []int{n.neurons, n.neurons}}
 	if n.isNarrow {
 		weights.Values = n.narrow.trueWeights()

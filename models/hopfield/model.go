@@ -74,8 +74,6 @@ func (d *design) Build(inputs []*dataset.Table) (family.Model, error) {
 }
 
 func (m *model) checkSize() error {
-	// Storkey's weights grow by 1 + 2/N with each pattern, which would overflow far past capacity.
-	const storkeyPatternsPerNeuron = 20
 	switch {
 	case m.neurons > maxNeurons:
 		return settings.Problemf("task.patterns", "%d neurons is more than the limit of %d", m.neurons, maxNeurons)

@@ -26,9 +26,12 @@ type network struct {
 	isNarrow                               bool
 	narrowKnowsPatterns, wideKnowsPatterns bool
 	// While canDeepen, the circuit is the healthy one with only the removals counted in removed.
-	canDeepen bool
-	removed   progress
-	alive     state
+	canDeepen   bool
+	removed     progress
+	alive       state
+	sensitivity float64
+	// limited holds the same network with fewer patterns, by their number.
+	limited map[int]*network
 
 	// Retrievals start from the stored patterns and then from the cues. Each has the pattern that
 	// it should end on, the state that it did end on, and why it stopped.
@@ -47,7 +50,7 @@ type network struct {
 }
 
 func newNetwork(r *replicate, load int) *network {
-	n := &network{replicate: r, load: load, cueCount: r.cues.within(load), orders: orders{neurons: r.neurons}}
+	n := &network{replicate: r, load: load, cueCount: r.cues.within(load), orders: orders{neurons: r.neurons}, limited: map[int]*network{}}
 	for p := range load {
 		n.targets = append(n.targets, p)
 	}
@@ -64,9 +67,24 @@ func (n *network) restart(source random.Source, newPatterns bool) {
 	n.source = source
 	n.orders.restart(source)
 	n.small.Reset()
+	for _, limited := range n.limited {
+		limited.restart(source, newPatterns)
+	}
 	if newPatterns {
 		n.hasPairs, n.narrowKnowsPatterns, n.wideKnowsPatterns, n.canDeepen = false, false, false, false
 	}
+}
+
+// limitedTo returns the network as it would be had it stored no more than keep patterns.
+func (n *network) limitedTo(keep int) *network {
+	if keep >= n.load {
+		return n
+	}
+	if n.limited[keep] == nil {
+		n.limited[keep] = newNetwork(n.replicate, keep)
+		n.limited[keep].restart(n.source, true)
+	}
+	return n.limited[keep]
 }
 
 // healthyPairs returns the weight of each synapse before any damage.
@@ -81,24 +99,25 @@ func (n *network) healthyPairs() []float32 {
 	return n.pairs
 }
 
-// suffer makes the circuit that of the healthy network after a lesion and any treatment.
-func (n *network) suffer(ctx context.Context, lesion *damage.Lesion, treatment *repair.Entry) error {
-	onlyRemoves := treatment == nil && lesion.Factors == nil && lesion.Scale == 1
+// suffer makes the circuit that of the healthy network after a lesion and any teaching.
+func (n *network) suffer(ctx context.Context, lesion *damage.Lesion, teaching *repair.Entry) error {
+	reweighed, scale := lesion.Factors != nil || len(lesion.Redrawn) > 0, lesion.Scale*lesion.Boost
+	onlyRemoves := teaching == nil && !reweighed && scale == 1
 	switch {
 	case onlyRemoves && n.canDeepen && (lesion.Deepens || n.removed == progress{}):
-	case treatment != nil:
-		n.fillReal(lesion.Factors, lesion.Scale)
-		if err := n.retrain(ctx, lesion, retrainingEpochs(treatment)); err != nil {
+	case teaching != nil:
+		if err := n.teach(ctx, lesion, teaching); err != nil {
 			return err
 		}
 		n.round(1)
 		n.isNarrow, n.removed = false, progress{cut: len(lesion.Cut), cutOneWay: len(lesion.CutOneWay)}
 	default:
 		n.removed = progress{}
-		if n.isNarrow = lesion.Factors == nil && n.wireNarrow(lesion.Scale); !n.isNarrow {
+		if n.isNarrow = !reweighed && n.wireNarrow(scale); !n.isNarrow {
 			n.wireWide(lesion)
 		}
 	}
+	n.sensitivity = lesion.Sensitivity
 	n.canDeepen = onlyRemoves
 	if n.isNarrow {
 		n.removed = n.narrow.remove(lesion, n.removed)

@@ -1,7 +1,6 @@
 package hopfield
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -24,6 +23,9 @@ func (m *model) Profile() family.Profile {
 	if m.network.Threshold == 0 && m.network.Temperature == 0 && !m.network.Diagonal {
 		profile.Layout.ScaleFree = "scaling every weight alike keeps the sign of every field, so retrieval is unchanged; set model.threshold or model.temperature"
 	}
+	if m.network.Temperature == 0 {
+		profile.Layout.Insensitive = "without a temperature a neuron responds to the sign of its field alone; set model.temperature"
+	}
 	if m.task.Patterns.BuiltIn != "" {
 		profile.Published = publishedLetters()
 	}
@@ -44,6 +46,8 @@ const (
 	recallMetric = iota
 	responseMetric
 	overlapMetric
+	rehearsedMetric
+	othersMetric
 	settledMetric
 	cycledMetric
 )
@@ -72,6 +76,14 @@ func (m *model) metrics() []results.Metric {
 		overlapMetric: {
 			Name: "overlap", Label: "Overlap", Chance: new(0.0),
 			Meaning: "The mean agreement between a cue's final state and its pattern: 1 when equal, 0 when unrelated, −1 when inverted.",
+		},
+		rehearsedMetric: {
+			Name: "response_rehearsed", Label: "Response, rehearsed", Meaning: "The response to the cues of the memories that were rehearsed.",
+			Rate: true, Only: []string{repair.RehearseSome},
+		},
+		othersMetric: {
+			Name: "response_others", Label: "Response, not rehearsed", Meaning: "The response to the cues of the memories that were not rehearsed.",
+			Rate: true, Only: []string{repair.RehearseSome},
 		},
 		settledMetric: {
 			Name: "settled", Label: "Settled", Rate: true, Diagnostic: true,
@@ -158,11 +170,4 @@ func list(numbers []int) string {
 		return fmt.Sprint(numbers[0])
 	}
 	return fmt.Sprintf("%s or %d", strings.Join(strings.Fields(strings.Trim(fmt.Sprint(numbers[:last]), "[]")), ", "), numbers[last])
-}
-
-func retrainingEpochs(entry *repair.Entry) int { return cmp.Or(entry.Epochs, 100) }
-
-func (m *model) DescribeRepair(entry *repair.Entry) (string, error) {
-	return fmt.Sprintf("Retraining strengthened the surviving synapses of each neuron whose field at a stored pattern had a margin below 1, until none had or for at most %d epochs. Removed synapses stayed removed.",
-		retrainingEpochs(entry)), nil
 }

@@ -22,10 +22,14 @@ type replicate struct {
 	cueStates states
 	shuffled  []uint32
 	networks  []*network
+	// evaluated are the networks that the last evaluation ran on.
+	evaluated []*network
+	// relearnt holds what other rules make of the same patterns.
+	relearnt map[string]*memories
 }
 
 func (m *model) Open(seed uint64) family.Networks {
-	r := &replicate{model: m, seed: seed, learnt: newMemories(m.network.Rule, m.neurons, m.patternCount), cueStates: m.cues.given}
+	r := &replicate{model: m, seed: seed, learnt: newMemories(m.network.Rule, m.neurons, m.patternCount), cueStates: m.cues.given, relearnt: map[string]*memories{}}
 	if m.cues.flips != nil {
 		r.cueStates, r.shuffled = newStates(len(m.cues.flips), m.neurons), make([]uint32, m.neurons)
 	}
@@ -40,6 +44,9 @@ func (r *replicate) Load(replicates family.Span, checkpoints family.Records) {
 	if newPatterns {
 		r.restore(r.learnt, checkpoints.At(0))
 		r.loaded = true
+		for _, other := range r.relearnt {
+			other.forget()
+		}
 	}
 	source := random.Replicate(r.seed, replicates.First)
 	r.drawCues(source.Stream(forCues))
@@ -63,15 +70,27 @@ func (r *replicate) drawCues(stream random.Stream) {
 func (r *replicate) Weights(network int) []float32 { return r.networks[network].healthyPairs() }
 
 func (r *replicate) Evaluate(ctx context.Context, lesions []*damage.Lesion, treatment *repair.Entry, scores []float64) error {
+	if lesions[0] == nil {
+		return nil
+	}
 	clear(scores)
+	r.evaluated = r.evaluated[:0]
 	for i, n := range r.networks {
-		if err := n.suffer(ctx, lesions[i], treatment); err != nil {
+		teaching := treatment
+		if treatment.Is(repair.LimitLoad) {
+			n, teaching = n.limitedTo(treatment.Keep), nil
+		}
+		r.evaluated = append(r.evaluated, n)
+		if err := n.suffer(ctx, lesions[i], teaching); err != nil {
 			return err
 		}
 		if err := n.retrieveAll(ctx); err != nil {
 			return err
 		}
 		metrics := n.score()
+		if treatment.Is(repair.RehearseSome) {
+			metrics[rehearsedMetric], metrics[othersMetric] = n.scoreRehearsal(treatment)
+		}
 		for k := range scores {
 			scores[k] += metrics[k]
 		}
@@ -82,4 +101,10 @@ func (r *replicate) Evaluate(ctx context.Context, lesions []*damage.Lesion, trea
 	return nil
 }
 
-func (r *replicate) Exhibit() []results.Recall { return r.networks[len(r.networks)-1].exhibit() }
+// Exhibit shows the heaviest load, unless that was limited and so lacks some of the cues.
+func (r *replicate) Exhibit() []results.Recall {
+	if last := len(r.networks) - 1; r.evaluated[last] == r.networks[last] {
+		return r.networks[last].exhibit()
+	}
+	return nil
+}

@@ -5,11 +5,12 @@ import (
 
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/internal/kernel"
+	"github.com/lesionlab/lesionlab/models/repair"
 )
 
 // retrain teaches the stored patterns to the real weights again, on surviving synapses only.
 // Each epoch adds eξᵀ + ξeᵀ, where e is ξ at the neurons whose margin is below 1 and 0 elsewhere.
-func (n *network) retrain(ctx context.Context, lesion *damage.Lesion, epochs int) error {
+func (n *network) retrain(ctx context.Context, lesion *damage.Lesion, entry *repair.Entry) error {
 	weights, load := n.realWeights(), n.load
 	// With the errors between two copies of the patterns, one product makes both terms.
 	stack := reserve(&n.lessons, 3*load, n.neurons)
@@ -22,7 +23,7 @@ func (n *network) retrain(ctx context.Context, lesion *damage.Lesion, epochs int
 	}
 	copy(stack.Slice(2*load, 3*load).Values, patterns.Values)
 	margin, threshold := float32(n.neurons), float32(n.network.Threshold*float64(n.neurons))
-	for range epochs {
+	for range retrainingEpochs(entry) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -34,8 +35,10 @@ func (n *network) retrain(ctx context.Context, lesion *damage.Lesion, epochs int
 		}
 		kernel.MulAddTransposed(weights, stack.Slice(0, 2*load), stack.Slice(load, 3*load))
 		n.resetDiagonal(weights)
+		if entry.Frozen {
+			n.redraw(lesion, lesion.Scale)
+		}
 	}
-	n.clearRemoved(weights, lesion)
 	return nil
 }
 

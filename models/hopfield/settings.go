@@ -20,6 +20,8 @@ const (
 	maxNeurons  = 32768
 	maxPatterns = 16000
 	maxCues     = 1_000_000
+	// Storkey's weights grow by 1 + 2/N with each pattern, which would overflow far past capacity.
+	storkeyPatternsPerNeuron = 20
 )
 
 const (

@@ -95,10 +95,10 @@ func (n *network) realWeights() kernel.Matrix[float32] {
 	return kernel.Matrix[float32]{Values: kernel.View[float32](steps.Values), Rows: n.neurons, Columns: kernel.Pad[float32](n.neurons), Stride: steps.Stride}
 }
 
-// fillReal writes each healthy weight times its factor and the gain, and the diagonal.
-func (n *network) fillReal(factors []float64, gain float64) {
+// fillReal writes each pair's weight times its factor and the gain, and the diagonal.
+func (n *network) fillReal(pairs []float32, factors []float64, gain float64) {
 	const tile = 32 // keeps the writes down a column in cache
-	weights, pairs := n.realWeights(), n.healthyPairs()
+	weights := n.realWeights()
 	for i, synapse := 0, 0; i < n.neurons; i, synapse = i+1, synapse+i {
 		row := weights.Row(i)[:i]
 		for j, weight := range pairs[synapse:][:i] {
@@ -120,6 +120,27 @@ func (n *network) fillReal(factors []float64, gain float64) {
 	n.resetDiagonal(weights)
 }
 
+// fillDamaged writes the healthy weights as a lesion changes them, times the gain.
+func (n *network) fillDamaged(lesion *damage.Lesion, gain float64) {
+	n.fillReal(n.healthyPairs(), lesion.Factors, gain)
+	n.redraw(lesion, gain)
+}
+
+// redraw gives each randomised synapse the healthy weight of one chosen at random. An untrained
+// network has no weights to draw from, and these have the right sizes but carry no memory.
+func (n *network) redraw(lesion *damage.Lesion, gain float64) {
+	weights := n.realWeights()
+	for k, synapse := range lesion.Redrawn {
+		pairs := n.healthyPairs()
+		weight := float64(pairs[int(lesion.Draws[k]*float64(len(pairs)))]) * gain
+		if lesion.Factors != nil {
+			weight *= lesion.Factors[synapse]
+		}
+		i, j := pairAt(synapse)
+		weights.Row(i)[j], weights.Row(j)[i] = float32(weight), float32(weight)
+	}
+}
+
 func (n *network) resetDiagonal(weights kernel.Matrix[float32]) {
 	for i := range n.neurons {
 		weights.Values[i*weights.Stride+i] = float32(n.selfWeight())
@@ -130,14 +151,14 @@ func (n *network) resetDiagonal(weights kernel.Matrix[float32]) {
 func (n *network) wireWide(lesion *damage.Lesion) {
 	// Keeping the common scale out of the weights keeps them from underflowing. Only a
 	// diagonal, which is not scaled, needs them at their true size.
-	gain, unit := 1.0, lesion.Scale
+	gain, unit := 1.0, lesion.Scale*lesion.Boost
 	if n.network.Diagonal {
-		gain, unit = lesion.Scale, 1
+		gain, unit = unit, 1
 	} else if lesion.Factors != nil {
 		_, exponent := math.Frexp(slices.Max(lesion.Factors))
-		gain, unit = math.Ldexp(1, -exponent), math.Ldexp(lesion.Scale, exponent)
+		gain, unit = math.Ldexp(1, -exponent), math.Ldexp(unit, exponent)
 	}
-	n.fillReal(lesion.Factors, gain)
+	n.fillDamaged(lesion, gain)
 	n.round(unit)
 }
 

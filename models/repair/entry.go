@@ -6,6 +6,9 @@
 package repair
 
 import (
+	"cmp"
+	"strings"
+
 	"github.com/lesionlab/lesionlab/models/settings"
 )
 
@@ -17,6 +20,13 @@ const (
 	Compensate = "compensate"
 	Protect    = "protect"
 	Slow       = "slow"
+)
+
+// The elements that can be protected or ranked, and the choice that is the control for a ranking.
+const (
+	Synapses = "synapses"
+	Neurons  = "neurons"
+	AtRandom = "random"
 )
 
 // Entry is one item of a study's repair list.
@@ -40,11 +50,32 @@ type Entry struct {
 	Pace *float64 `json:"pace,omitempty" for:"slow" required:"yes" min:"0" below:"1" help:"How fast the disease goes on under treatment: 0.5 halves it and 0 stops it."`
 }
 
-// Resolve names the entry.
+// Resolve names the entry and fills its defaults.
 func (e *Entry) Resolve() {
-	if e.Name == "" {
-		e.Name = settings.Name(e, "name")
+	e.Name = cmp.Or(e.Name, settings.Name(e, "name"))
+	e.Rule = strings.ToLower(e.Rule)
+	if e.Kind == Protect {
+		e.By, e.Elements = cmp.Or(e.By, "saliency"), cmp.Or(e.Elements, Synapses)
 	}
+}
+
+// RandomControl returns the entry that protects as many elements as this one, chosen at random.
+// It is nil for any other repair.
+func (e *Entry) RandomControl() *Entry {
+	if !e.Is(Protect) || e.By == AtRandom {
+		return nil
+	}
+	control := &Entry{Kind: Protect, Share: e.Share, By: AtRandom}
+	if e.Elements != Synapses {
+		control.Elements = e.Elements
+	}
+	control.Resolve()
+	return control
+}
+
+// Protects reports whether two entries protect the same elements.
+func (e *Entry) Protects(as *Entry) bool {
+	return e.Is(Protect) && e.Share == as.Share && e.By == as.By && e.Elements == as.Elements
 }
 
 // Identity returns all that determines the treatment, for hashing.

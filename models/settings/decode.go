@@ -37,6 +37,11 @@ func decode(node *yaml.Node, key string, f field, into reflect.Value) error {
 		return decodeStruct(node, key, into)
 	case reflect.Slice:
 		list := items(node)
+		if f.has("word") && strings.EqualFold(node.Value, f.Tag.Get("word")) {
+			list = nil
+		} else if len(list) == 0 && f.has("required") {
+			return Problemf(key, "give at least one value")
+		}
 		into.Set(reflect.MakeSlice(into.Type(), len(list), len(list)))
 		for i, item := range list {
 			itemKey := key

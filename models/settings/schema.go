@@ -1,27 +1,35 @@
 package settings
 
-import "reflect"
+import (
+	"reflect"
+	"slices"
+)
 
 // Schema is a JSON Schema.
 type Schema map[string]any
 
 // SchemaOf describes the struct that defaults points to, taking its values as the defaults.
 func SchemaOf(defaults any) Schema {
-	return schemaOf(field{}, reflect.ValueOf(defaults).Elem())
+	return schemaOf(field{}, reflect.ValueOf(defaults).Elem(), nil)
 }
 
-func schemaOf(f field, value reflect.Value) Schema {
+// schemaOf describes a value that lies within the enclosing struct types.
+func schemaOf(f field, value reflect.Value, enclosing []reflect.Type) Schema {
 	switch value.Kind() {
 	case reflect.Pointer:
 		if value.IsNil() {
-			return schemaOf(f, reflect.Zero(value.Type().Elem()))
+			return schemaOf(f, reflect.Zero(value.Type().Elem()), enclosing)
 		}
-		return schemaOf(f, value.Elem())
+		return schemaOf(f, value.Elem(), enclosing)
 	case reflect.Struct:
-		return structSchema(value)
+		return structSchema(value, enclosing)
 	case reflect.Slice:
-		item := schemaOf(f, reflect.Zero(value.Type().Elem()))
-		return Schema{"anyOf": []Schema{{"type": "array", "items": item}, item}}
+		item := schemaOf(f, reflect.Zero(value.Type().Elem()), enclosing)
+		forms := []Schema{{"type": "array", "items": item}, item}
+		if f.has("word") {
+			forms = append(forms, Schema{"const": f.Tag.Get("word")})
+		}
+		return Schema{"anyOf": forms}
 	}
 	schema := Schema{"type": "integer"}
 	switch value.Kind() {
@@ -46,14 +54,17 @@ func schemaOf(f field, value reflect.Value) Schema {
 	return schema
 }
 
-func structSchema(value reflect.Value) Schema {
+func structSchema(value reflect.Value, enclosing []reflect.Type) Schema {
 	if value.Type() == reflect.TypeFor[Section]() {
 		return Schema{"type": "object"}
 	}
 	properties, required := Schema{}, []string{}
 	var shorthand Schema
 	for _, f := range fieldsOf(value.Type()) {
-		property := schemaOf(f, value.FieldByIndex(f.Index))
+		if f.Type == reflect.SliceOf(value.Type()) && slices.Contains(enclosing, value.Type()) {
+			continue // a type may list its own kind, but only one level deep
+		}
+		property := schemaOf(f, value.FieldByIndex(f.Index), append(enclosing, value.Type()))
 		property["description"] = f.Tag.Get("help")
 		properties[f.key] = property
 		if f.has("required") && !f.has("for") {

@@ -33,6 +33,8 @@ type Sample struct {
 	resampled []float64
 	// flipP is the sign-flip test's result, where that was simulated.
 	flipP float64
+	// overUnits says that the resamples are of a cohort's units, whatever the number of replicates.
+	overUnits bool
 }
 
 func newSample(values []float64) Sample {
@@ -56,12 +58,14 @@ func newSample(values []float64) Sample {
 // within keeps a bound among the observed values, so that a rate's never leaves 0–1.
 func (s *Sample) within(bound float64) float64 { return min(max(bound, s.least), s.most) }
 
+func (s Sample) isSingle() bool { return s.N < 2 && !s.overUnits }
+
 // Interval returns the mean with its 95% bounds.
 func (s Sample) Interval() results.Interval {
 	switch n := float64(s.N); {
-	case s.N < 2:
+	case s.isSingle():
 		return results.Interval{Estimate: new(s.Mean)}
-	case s.N <= MostBootstrapped:
+	case s.N <= MostBootstrapped || s.overUnits:
 		low, high := CentralRange(s.resampled)
 		return results.Interval{Estimate: new(s.Mean), Low: &low, High: &high}
 	default:
@@ -85,9 +89,9 @@ func (s Sample) Wilson() results.Interval {
 // or nil for a single replicate. For many replicates the flipped sums are normal.
 func (s Sample) P() *float64 {
 	switch n := float64(s.N); {
-	case s.N < 2:
+	case s.isSingle():
 		return nil
-	case s.N <= MostBootstrapped:
+	case s.N <= MostBootstrapped || s.overUnits:
 		return new(s.flipP)
 	case s.Mean == 0:
 		return new(1.0)

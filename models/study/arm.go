@@ -3,7 +3,10 @@ package study
 import (
 	"math/bits"
 	"runtime"
+	"slices"
 
+	"github.com/lesionlab/lesionlab/models/attribution"
+	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/family"
 	"github.com/lesionlab/lesionlab/models/repair"
@@ -23,13 +26,14 @@ type Arm struct {
 	// Width is the number of replicates in a block.
 	Width int
 
-	trainingIdentity string
+	trainingIdentity, evaluationIdentity string
 }
 
 // Condition is a condition of an arm, with its names in the results.
 type Condition struct {
 	trial.Condition
 	Names    results.Condition
+	Shape    trial.Shape
 	identity string
 }
 
@@ -39,27 +43,32 @@ func newArm(v *Variant, inputs []*dataset.Table) (*Arm, error) {
 		return nil, err
 	}
 	a := &Arm{Variant: v, Built: model, Profile: model.Profile()}
-	a.Width = blockWidth(a.Profile)
+	// A block has about ten conditions, each of which should take about a tenth of a second.
+	a.Width = max(fitting(0.1, a.Profile.Seconds+a.Profile.TrainingSeconds/4), a.Profile.Batch)
 	if err := a.describe(); err != nil {
 		return nil, err
 	}
-	if rows := a.TrialRows(); rows > maxTrialRows {
-		return nil, tooManyRows(rows)
+	if err := a.checkAttribution(); err != nil {
+		return nil, settings.Under("attribution", err)
+	}
+	if conditions := a.mostConditions(); conditions > maxConditions {
+		return nil, settings.Problemf("damage", "%d conditions is more than the limit of %d for a variant", conditions, maxConditions)
 	}
 	a.identify()
 	return a, nil
 }
 
-// blockWidth aims at a tenth of a second for each condition, and so about a second for a block.
-// It depends on the model and task alone, so that adding a level moves no block's bounds.
-func blockWidth(profile family.Profile) int {
-	const seconds, widest = 0.1, 1 << 15
-	fitting := uint(min(max(seconds/profile.Seconds, 1), widest))
-	return max(1<<(bits.Len(fitting)-1), profile.Batch)
+// fitting returns the power of two of replicates that fit in a time. It depends on the model and
+// task alone, so that adding a level moves no block's bounds.
+func fitting(seconds, secondsEach float64) int {
+	const widest = 1 << 15
+	return 1 << (bits.Len(uint(min(max(seconds/secondsEach, 1), widest))) - 1)
 }
 
 func (a *Arm) describe() error {
-	a.Description = results.Variant{Name: a.Name, Seed: a.Seed, Replicates: a.Replicates, Methods: a.Profile.Methods, Metrics: a.Profile.Metrics}
+	a.Description = results.Variant{
+		Name: a.Name, Baseline: a.Baseline, Confirms: a.Confirms, Seed: a.Seed, Replicates: a.Replicates, Methods: a.Profile.Methods,
+	}
 	for i := range a.Damage {
 		if err := a.Damage[i].Check(a.Profile.Layout); err != nil {
 			return settings.Under(settings.Item("damage", i), err)
@@ -67,7 +76,7 @@ func (a *Arm) describe() error {
 		a.Description.Damage = append(a.Description.Damage, a.Damage[i].Describe())
 	}
 	for i := range a.Repair {
-		methods, err := a.Built.DescribeRepair(&a.Repair[i])
+		methods, err := a.describeRepair(&a.Repair[i])
 		if err != nil {
 			return settings.Under(settings.Item("repair", i), err)
 		}
@@ -76,13 +85,41 @@ func (a *Arm) describe() error {
 	return nil
 }
 
-// TrialRows returns the number of rows that the arm adds to the trials table.
-func (a *Arm) TrialRows() int64 {
+func (a *Arm) describeRepair(entry *repair.Entry) (string, error) {
+	// Teaching also changes a healthy network, so it is worth running with no damage at all.
+	actsOnSome := slices.ContainsFunc(a.Damage, func(d damage.Entry) bool { return entry.ActsOn(&d) })
+	if !actsOnSome && (len(a.Damage) > 0 || !entry.Teaches()) {
+		return "", settings.Problemf("", "%s cannot have an effect: it needs %s", entry.Kind, entry.Needs())
+	}
+	if entry.Teaches() {
+		return a.Built.DescribeRepair(entry)
+	}
+	if entry.Is(repair.Protect) && entry.By != repair.AtRandom {
+		if a.Profile.Cohort != nil && entry.By != attribution.Saliency {
+			return "", settings.Problemf("by", "%s would choose what to protect from the held-out cases that then score it; use saliency", entry.By)
+		}
+		if err := attribution.NewRequest(entry.By, entry.Elements, 0).Check(&a.Profile); err != nil {
+			return "", err
+		}
+	}
+	return entry.Describe(a.Profile.Layout)
+}
+
+func (a *Arm) mostConditions() int {
 	levels := 1
 	for _, entry := range a.Damage {
 		levels += len(entry.Levels)
 	}
-	return int64(levels) * int64(1+len(a.Repair)) * int64(a.Replicates) * int64(len(a.Profile.Metrics))
+	return levels * (1 + len(a.Repair))
+}
+
+// TrialRows returns the number of rows that the arm adds to the tables of trials and curves, at most.
+func (a *Arm) TrialRows() (rows int64) {
+	for i := range a.Conditions {
+		shape := &a.Conditions[i].Shape
+		rows += int64(shape.Len()-shape.Predictions) * int64(a.Replicates)
+	}
+	return rows
 }
 
 // identify lists the conditions, and hashes all that determines training and each of them.
@@ -96,7 +133,7 @@ func (a *Arm) identify() {
 	}
 	a.trainingIdentity = hash(runtime.GOARCH, a.Family.Kind, a.Family.Revision, a.Seed,
 		settings.TrainingIdentity(a.Model), settings.TrainingIdentity(a.Task), trainingInputs)
-	evaluation := hash(a.trainingIdentity, trial.Revision, settings.Identity(a.Model), settings.Identity(a.Task), allInputs)
+	a.evaluationIdentity = hash(a.trainingIdentity, trial.Revision, settings.Identity(a.Model), settings.Identity(a.Task), allInputs)
 
 	treatments := []*repair.Entry{nil}
 	for i := range a.Repair {
@@ -104,12 +141,16 @@ func (a *Arm) identify() {
 	}
 	add := func(damaged trial.Condition, damageName string, damageIdentity any) {
 		for _, treatment := range treatments {
+			if treatment != nil && damaged.Damage != nil && !treatment.ActsOn(damaged.Damage) {
+				continue
+			}
 			condition := Condition{Condition: damaged, Names: results.Condition{Variant: a.Name, Damage: damageName, Level: damaged.Level, Repair: results.None}}
 			var repairIdentity any
 			if condition.Repair = treatment; treatment != nil {
 				condition.Names.Repair, repairIdentity = treatment.Name, treatment.Identity()
 			}
-			condition.identity = hash(evaluation, damageIdentity, repairIdentity)
+			condition.identity = hash(a.evaluationIdentity, damageIdentity, repairIdentity)
+			condition.Shape = trial.ShapeOf(&a.Profile, condition.Condition)
 			a.Conditions = append(a.Conditions, condition)
 		}
 	}
@@ -120,13 +161,26 @@ func (a *Arm) identify() {
 			add(trial.Condition{Damage: entry, Level: level}, entry.Name, entry.Identity(level))
 		}
 	}
+	for _, metric := range append(slices.Clip(a.Profile.Metrics), trial.Tau) {
+		if slices.ContainsFunc(a.Conditions, func(c Condition) bool { return c.Shape.Find(metric.Name) >= 0 }) {
+			a.Description.Metrics = append(a.Description.Metrics, metric)
+		}
+	}
+}
+
+// SharesCohort reports whether two arms that classify cases classify the same ones.
+func (a *Arm) SharesCohort(other *Arm) bool {
+	shared := slices.ContainsFunc(a.Inputs, func(digest string) bool { return slices.Contains(other.Inputs, digest) })
+	return shared && a.Profile.Cohort.Units() == other.Profile.Cohort.Units()
 }
 
 // Spans returns the replicates of each block, aligned from zero.
-func (a *Arm) Spans() []family.Span {
+func (a *Arm) Spans() []family.Span { return spans(a.Replicates, a.Width) }
+
+func spans(count, width int) []family.Span {
 	var spans []family.Span
-	for first := 0; first < a.Replicates; first += a.Width {
-		spans = append(spans, family.Span{First: first, End: min(first+a.Width, a.Replicates)})
+	for first := 0; first < count; first += width {
+		spans = append(spans, family.Span{First: first, End: min(first+width, count)})
 	}
 	return spans
 }

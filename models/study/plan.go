@@ -1,17 +1,18 @@
 package study
 
 import (
-	"slices"
-
+	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/family"
+	"github.com/lesionlab/lesionlab/models/repair"
 	"github.com/lesionlab/lesionlab/models/settings"
 )
 
 // Limits on a whole study.
 const (
-	maxTrialRows = 500_000_000
-	maxBlocks    = 1_000_000
+	maxTrialRows  = 500_000_000
+	maxBlocks     = 1_000_000
+	maxConditions = 100_000
 )
 
 // conditionsPerBlock bounds the work that a crash can lose, however many levels a study has.
@@ -20,9 +21,10 @@ const conditionsPerBlock = 12
 // Plan is the blocks of work that a study needs once its inputs are prepared.
 type Plan struct {
 	*Study
-	Arms        []*Arm
-	Trainings   []Training
-	Evaluations []Evaluation
+	Arms         []*Arm
+	Trainings    []Training
+	Evaluations  []Evaluation
+	Attributions []Attribution
 }
 
 // Training is one block of healthy replicates. Arms that train alike share it.
@@ -61,6 +63,7 @@ func NewPlan(study *Study, prepared map[string]*dataset.Table) (*Plan, error) {
 		if len(plan.Evaluations)+len(groups)*len(spans) > maxBlocks {
 			return nil, arm.Locate(settings.Problemf("replicates", "the study needs more than the limit of %d blocks of work", maxBlocks))
 		}
+		plan.Attributions = append(plan.Attributions, arm.attributions()...)
 		for _, span := range spans {
 			if piece := arm.Checkpoints(span); !trained[piece.Key()] {
 				trained[piece.Key()] = true
@@ -75,26 +78,35 @@ func NewPlan(study *Study, prepared map[string]*dataset.Table) (*Plan, error) {
 }
 
 func tooManyRows(rows int64) error {
-	return settings.Problemf("replicates", "the study would give %d rows of trials or more, and the limit is %d", rows, maxTrialRows)
+	return settings.Problemf("replicates", "the study would give %d rows of trials and curves or more, and the limit is %d", rows, maxTrialRows)
 }
 
 // conditionGroups keeps the levels of one damage entry and repair together and in order, so that
-// each can deepen the lesion of the last. The healthy condition leads the first entry's.
+// each can deepen the lesion of the last. The healthy condition leads the first entry's. A
+// condition that runs over time is work enough for a block of its own.
 func (a *Arm) conditionGroups() [][]*Condition {
+	type pair struct {
+		damage *damage.Entry
+		repair *repair.Entry
+	}
 	var groups [][]*Condition
-	treatments := 1 + len(a.Repair)
-	for treatment := range treatments {
-		var run []*Condition
-		for i := treatment; i < len(a.Conditions); i += treatments {
-			run = append(run, &a.Conditions[i])
-			next := i + treatments
-			if next >= len(a.Conditions) || a.Conditions[i].Damage != nil && a.Conditions[next].Damage != a.Conditions[i].Damage {
-				groups, run = slices.AppendSeq(groups, slices.Chunk(run, conditionsPerBlock)), nil
-			}
+	open := map[pair]int{}
+	for i := range a.Conditions {
+		condition := &a.Conditions[i]
+		key := pair{condition.Damage, condition.Repair}
+		if key.damage == nil && len(a.Damage) > 0 {
+			key.damage = &a.Damage[0]
 		}
+		group, found := open[key]
+		if !found || len(groups[group]) == conditionsPerBlock || isTimed(groups[group][len(groups[group])-1]) {
+			group, open[key], groups = len(groups), len(groups), append(groups, nil)
+		}
+		groups[group] = append(groups[group], condition)
 	}
 	return groups
 }
+
+func isTimed(c *Condition) bool { return c.Damage != nil && c.Damage.IsTimed() }
 
 // Trials returns the piece that holds each condition's scores.
 func (e Evaluation) Trials() []Piece {
@@ -116,9 +128,12 @@ func (e Evaluation) Bytes() int64 {
 
 // Identity digests everything that the study's tables and report depend on.
 func (p *Plan) Identity() string {
-	parts := []any{p.Name, p.Description}
+	parts := []any{p.Name, p.Description, p.Rank}
 	for _, arm := range p.Arms {
-		parts = append(parts, arm.Description, arm.Profile.Published)
+		parts = append(parts, arm.Role, arm.Description, arm.Profile.Published)
+		for _, block := range arm.attributions() {
+			parts = append(parts, block.Piece.Key())
+		}
 		for _, condition := range arm.Conditions {
 			parts = append(parts, condition.identity)
 		}

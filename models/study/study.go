@@ -2,11 +2,13 @@
 package study
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/lesionlab/lesionlab/models/attribution"
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/family"
 	"github.com/lesionlab/lesionlab/models/repair"
@@ -16,16 +18,23 @@ import (
 
 // file is the top level of a study file.
 type file struct {
-	Schema      string           `json:"$schema" help:"The JSON Schema that editors check this file with."`
-	Name        string           `json:"name" help:"Names the results folder and the report. By default the file's name."`
-	Description string           `json:"description" help:"A few sentences for the top of the report."`
-	Seed        uint64           `json:"seed" min:"0" help:"Fixes every random draw."`
-	Replicates  int              `json:"replicates" min:"1" max:"10000000" help:"The number of independently drawn networks and lesions."`
-	Model       settings.Section `json:"model" required:"yes" help:"The network."`
-	Task        settings.Section `json:"task" required:"yes" help:"What it learns and how it is scored."`
-	Damage      []damage.Entry   `json:"damage" help:"What it suffers. Each level of each entry is one condition."`
-	Repair      []repair.Entry   `json:"repair" help:"Treatments, each tried in every condition."`
-	Sweep       settings.Section `json:"sweep" help:"Keys such as model.rule, each with a list of values. Every combination is a variant."`
+	Schema      string                `json:"$schema" help:"The JSON Schema that editors check this file with."`
+	Name        string                `json:"name" help:"Names the results folder and the report. By default the file's name."`
+	Description string                `json:"description" help:"A few sentences for the top of the report."`
+	Seed        uint64                `json:"seed" min:"0" help:"Fixes every random draw."`
+	Replicates  int                   `json:"replicates" min:"1" max:"10000000" help:"The number of independently drawn networks and lesions."`
+	Model       settings.Section      `json:"model" required:"yes" help:"The network."`
+	Task        settings.Section      `json:"task" required:"yes" help:"What it learns and how it is scored."`
+	Damage      []damage.Entry        `json:"damage" help:"What it suffers. Each level of each entry is one condition."`
+	Repair      []repair.Entry        `json:"repair" help:"Treatments, each tried in every condition."`
+	Attribution *attribution.Settings `json:"attribution" help:"Find the synapses or neurons that performance rests on."`
+	Rank        *Rank                 `json:"rank" help:"Rank the variants of the sweep, and confirm the winner on fresh replicates."`
+	Sweep       settings.Section      `json:"sweep" help:"Keys such as model.rule, each with a list of values. Every combination is a variant."`
+}
+
+// Rank is the rank section of a study.
+type Rank struct {
+	HealthyAbove float64 `json:"healthy_above" shorthand:"yes" above:"0" below:"1" help:"The undamaged score above which a replicate counts as healthy. By default 0.9."`
 }
 
 func defaultFile() file { return file{Seed: 1, Replicates: 100} }
@@ -35,12 +44,13 @@ func defaultFile() file { return file{Seed: 1, Replicates: 100} }
 type Study struct {
 	Name        string     `json:"name"`
 	Description string     `json:"description,omitempty"`
+	Rank        *Rank      `json:"rank,omitempty"`
 	Variants    []*Variant `json:"variants"`
 }
 
 // Variant is one point of a sweep.
 type Variant struct {
-	Name     string `json:"name"`
+	Role
 	Settings `json:"settings"`
 	// Inputs holds the SHA-256 of each input's decoded content, in the order of Design.Inputs.
 	// Whoever reads the files fills it in.
@@ -51,14 +61,25 @@ type Variant struct {
 	document *settings.Document
 }
 
+// Role is a variant's place in its study.
+type Role struct {
+	Name string `json:"name"`
+	// Baseline marks a classical method, and Against names the one that a network is compared with.
+	Baseline bool   `json:"baseline,omitempty"`
+	Against  string `json:"against,omitempty"`
+	// Confirms names the variant that this one repeats on fresh replicates.
+	Confirms string `json:"confirms,omitempty"`
+}
+
 // Settings are a variant's keys. Model and Task point into its Design.
 type Settings struct {
-	Seed       uint64         `json:"seed"`
-	Replicates int            `json:"replicates"`
-	Model      any            `json:"model"`
-	Task       any            `json:"task"`
-	Damage     []damage.Entry `json:"damage,omitempty"`
-	Repair     []repair.Entry `json:"repair,omitempty"`
+	Seed        uint64                `json:"seed"`
+	Replicates  int                   `json:"replicates"`
+	Model       any                   `json:"model"`
+	Task        any                   `json:"task"`
+	Damage      []damage.Entry        `json:"damage,omitempty"`
+	Repair      []repair.Entry        `json:"repair,omitempty"`
+	Attribution *attribution.Settings `json:"attribution,omitempty"`
 }
 
 // Source is the text of a study file.
@@ -91,20 +112,24 @@ func Parse(source Source, families []family.Family) (*Study, error) {
 			return nil, variant.Locate(err)
 		}
 		study.Name, study.Description = strings.TrimSpace(top.Name), strings.TrimSpace(top.Description)
-		study.Variants = append(study.Variants, variant)
+		study.Rank, study.Variants = top.Rank, append(study.Variants, variant)
 	}
-	if study.Name == "" {
-		study.Name = source.DefaultName
+	study.Name = cmp.Or(study.Name, source.DefaultName)
+	if study.Rank != nil {
+		if study.Rank.HealthyAbove = cmp.Or(study.Rank.HealthyAbove, 0.9); len(points) < 2 {
+			return nil, document.Locate(settings.Problemf("rank", "there is nothing to rank without a sweep of at least two variants"))
+		}
 	}
-	return study, nil
+	return study, study.addBaselines(families)
 }
 
 // Restore reads a study from its JSON form.
 func Restore(encoded []byte, families []family.Family) (*Study, error) {
 	var stored struct {
 		Name, Description string
+		Rank              *Rank
 		Variants          []struct {
-			Name     string
+			Role
 			Settings json.RawMessage
 			Inputs   []string
 		}
@@ -112,7 +137,7 @@ func Restore(encoded []byte, families []family.Family) (*Study, error) {
 	if err := json.Unmarshal(encoded, &stored); err != nil {
 		return nil, err
 	}
-	study := &Study{Name: stored.Name, Description: stored.Description}
+	study := &Study{Name: stored.Name, Description: stored.Description, Rank: stored.Rank}
 	for _, saved := range stored.Variants {
 		document, err := settings.Parse("the stored study", saved.Settings)
 		if err != nil {
@@ -122,7 +147,7 @@ func Restore(encoded []byte, families []family.Family) (*Study, error) {
 		if err != nil {
 			return nil, variant.Locate(err)
 		}
-		if variant.Inputs = saved.Inputs; len(saved.Inputs) != len(variant.Design.Inputs()) {
+		if variant.Role, variant.Inputs = saved.Role, saved.Inputs; len(saved.Inputs) != len(variant.Design.Inputs()) {
 			return nil, fmt.Errorf("the stored study lacks the digests of its inputs")
 		}
 		study.Variants = append(study.Variants, variant)
@@ -140,10 +165,10 @@ func (v *Variant) Locate(err error) error {
 
 // resolve returns the variant even with an error, so that it can locate it.
 func resolve(name string, document *settings.Document, families []family.Family) (*Variant, file, error) {
-	v, top := &Variant{Name: name, document: document}, defaultFile()
+	v, top := &Variant{Role: Role{Name: name}, document: document}, defaultFile()
 	err := document.Decode("", &top)
 	if err == nil {
-		v.Settings = Settings{Seed: top.Seed, Replicates: top.Replicates, Damage: top.Damage, Repair: top.Repair}
+		v.Settings = Settings{Seed: top.Seed, Replicates: top.Replicates, Damage: top.Damage, Repair: top.Repair, Attribution: top.Attribution}
 		err = v.resolveDesign(families)
 	}
 	if err == nil {
@@ -186,6 +211,12 @@ func (v *Variant) resolveEntries() error {
 	}
 	for i := range v.Repair {
 		v.Repair[i].Resolve()
+	}
+	for i := 0; i < len(v.Repair); i++ {
+		control := v.Repair[i].RandomControl()
+		if control != nil && !slices.ContainsFunc(v.Repair, func(other repair.Entry) bool { return other.Protects(control) }) {
+			v.Repair = append(v.Repair, *control)
+		}
 		repairs = append(repairs, v.Repair[i].Name)
 	}
 	if err := checkNames("damage", damages); err != nil {

@@ -79,7 +79,7 @@ func sweep(document *settings.Document, overridden []string) ([]point, error) {
 func checkAxis(axis settings.Entry, earlier []settings.Entry, pointsSoFar int) error {
 	key := "sweep." + axis.Key
 	section, _, _ := strings.Cut(strings.ReplaceAll(axis.Key, "[", "."), ".")
-	if _, err := settings.OneOf(key, section, []string{"model", "task", "damage", "repair", "seed", "replicates"}); err != nil {
+	if _, err := settings.OneOf(key, section, []string{"model", "task", "damage", "repair", "attribution", "seed", "replicates"}); err != nil {
 		return err
 	}
 	if slices.ContainsFunc(earlier, func(other settings.Entry) bool { return settings.SameKey(other.Key, axis.Key) }) {

@@ -24,3 +24,13 @@ var reciprocalFactorials = [...]float64{
 	1. / 6227020800, 1. / 479001600, 1. / 39916800, 1. / 3628800, 1. / 362880, 1. / 40320, 1. / 5040,
 	1. / 720, 1. / 120, 1. / 24, 1. / 6, 1. / 2, 1, 1,
 }
+
+// Power returns a positive base to the exponent, with the same bits on every processor.
+func Power(base, exponent float64) float64 {
+	// Rounding hides how math.Log varies, and Newton's method restores the precision.
+	logarithm := float64(float32(math.Log(base)))
+	for range 2 {
+		logarithm += float64(base*Exp(-logarithm)) - 1
+	}
+	return Exp(logarithm * exponent)
+}
