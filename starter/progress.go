@@ -114,7 +114,7 @@ func (d *display) show(progress workflows.Progress) {
 		return
 	}
 	if d.bar == nil {
-		d.bar = progressbar.NewOptions(progress.Blocks, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetWidth(12),
+		d.bar = progressbar.NewOptions(progress.Blocks, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetWidth(12), progressbar.OptionUseANSICodes(true),
 			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false), progressbar.OptionShowDescriptionAtLineEnd(), progressbar.OptionClearOnFinish())
 	}
 	d.bar.Describe(text)
