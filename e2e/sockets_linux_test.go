@@ -1,21 +1,24 @@
 package e2e
 
 import (
+	"bytes"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/lesionlab/lesionlab/internal/testserver"
 )
 
+// holdsASocket leaves out netlink, through which Go briefly asks the kernel for its interfaces.
 func (p *process) holdsASocket() bool {
 	descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", p.command.Process.Pid)) // the pattern is valid
 	return slices.ContainsFunc(descriptors, func(descriptor string) bool {
-		target, err := os.Readlink(descriptor)
-		return err == nil && strings.HasPrefix(target, "socket:")
+		protocol := make([]byte, 32)
+		_, err := unix.Getxattr(descriptor, "system.sockprotoname", protocol) // only sockets have it
+		return err == nil && !bytes.HasPrefix(protocol, []byte("NETLINK"))
 	})
 }
 
