@@ -37,7 +37,9 @@ func decode(node *yaml.Node, key string, f field, into reflect.Value) error {
 		return decodeStruct(node, key, into)
 	case reflect.Slice:
 		list := items(node)
-		into.Set(reflect.MakeSlice(into.Type(), len(list), len(list)))
+		into.SetZero() // an empty list stays nil, like an absent one, so both give one store key
+		into.Grow(len(list))
+		into.SetLen(len(list))
 		for i, item := range list {
 			itemKey := key
 			if node.Kind == yaml.SequenceNode {
@@ -72,10 +74,7 @@ var truths = map[string]bool{"true": true, "yes": true, "on": true, "false": fal
 func decodeStruct(node *yaml.Node, key string, into reflect.Value) error {
 	fields := fieldsOf(into.Type())
 	if node.Kind != yaml.MappingNode {
-		if i := slices.IndexFunc(fields, func(f field) bool { return f.has("shorthand") }); i >= 0 {
-			return decode(node, key, fields[i], into.FieldByIndex(fields[i].Index))
-		}
-		return Problemf(key, "expected keys and values, found %s", describe(node))
+		return decodeShorthand(node, key, fields, into)
 	}
 	given := map[string]*yaml.Node{}
 	for i := 0; i < len(node.Content); i += 2 {
@@ -105,6 +104,23 @@ func decodeStruct(node *yaml.Node, key string, into reflect.Value) error {
 		}
 		if f.key == "kind" {
 			kind = target.String()
+		}
+	}
+	return nil
+}
+
+func decodeShorthand(node *yaml.Node, key string, fields []field, into reflect.Value) error {
+	i := slices.IndexFunc(fields, func(f field) bool { return f.has("shorthand") })
+	if i < 0 {
+		return Problemf(key, "expected keys and values, found %s", describe(node))
+	}
+	target := into.FieldByIndex(fields[i].Index)
+	if err := decode(node, key, fields[i], target); err != nil {
+		return err
+	}
+	for other, f := range fields {
+		if other != i && f.has("required") && f.appliesTo(target.String()) {
+			return missingKey(key, f)
 		}
 	}
 	return nil

@@ -179,12 +179,22 @@ func replace(node *yaml.Node, path []string, value *yaml.Node) (*yaml.Node, erro
 		copied.Content = append(copied.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: path[0], Line: value.Line}, nil)
 		index, used = len(copied.Content)-1, 1
 	}
-	var err error
-	copied.Content[index], err = replace(copied.Content[index], path[used:], value)
-	return &copied, err
+	old := copied.Content[index]
+	replaced, err := replace(old, path[used:], value)
+	if err != nil {
+		return nil, err
+	}
+	if node.Kind == yaml.MappingNode && old != nil && old.Line != replaced.Line {
+		key := *copied.Content[index-1]
+		key.Line = replaced.Line // messages should point to where the new value was given
+		copied.Content[index-1] = &key
+	}
+	copied.Content[index] = replaced
+	return &copied, nil
 }
 
-// Locate turns a Problem into an error that starts with its file and line.
+// Locate turns a Problem into an error that starts with its file and line. That error is no
+// longer a Problem, so it is never located twice.
 func (d *Document) Locate(err error) error {
 	if err == nil {
 		return nil
@@ -194,9 +204,9 @@ func (d *Document) Locate(err error) error {
 		return err
 	}
 	if _, line, _ := d.find(problem.Key); line > 0 {
-		return fmt.Errorf("%s:%d: %s", d.name, line, problem)
+		return fmt.Errorf("%s:%d: %s", d.name, line, problem.Error())
 	}
-	return fmt.Errorf("--set %s", problem)
+	return fmt.Errorf("--set %s", problem.Error())
 }
 
 // find follows key as far as the document goes, and reports whether that was all the way.
@@ -209,8 +219,8 @@ func (d *Document) find(key string) (node *yaml.Node, line int, whole bool) {
 		}
 		parent := node
 		node, line, path = node.Content[index], node.Content[index].Line, path[used:]
-		if parent.Kind == yaml.MappingNode && line == parent.Content[index-1].Line+1 && node.Style&yaml.FlowStyle == 0 && node.Kind != yaml.ScalarNode {
-			line-- // a block value starts on the line below its key
+		if parent.Kind == yaml.MappingNode {
+			line = parent.Content[index-1].Line // a value may start well below its key
 		}
 	}
 	return node, line, true
