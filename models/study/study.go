@@ -114,7 +114,7 @@ func Restore(encoded []byte, families []family.Family) (*Study, error) {
 	}
 	study := &Study{Name: stored.Name, Description: stored.Description}
 	for _, saved := range stored.Variants {
-		document, err := settings.Parse("the stored study", saved.Settings)
+		document, err := settings.Parse("the stored study", asYAML(saved.Settings))
 		if err != nil {
 			return nil, err
 		}
@@ -128,6 +128,19 @@ func Restore(encoded []byte, families []family.Family) (*Study, error) {
 		study.Variants = append(study.Variants, variant)
 	}
 	return study, nil
+}
+
+// asYAML escapes the characters that a JSON string may hold bare, but that YAML refuses or folds.
+func asYAML(encoded []byte) []byte {
+	var text []byte
+	for _, r := range string(encoded) {
+		if r > '~' {
+			text = fmt.Appendf(text, `\U%08x`, r)
+		} else {
+			text = append(text, byte(r))
+		}
+	}
+	return text
 }
 
 // Locate gives a settings.Problem of this variant its file and line.

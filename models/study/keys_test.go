@@ -1,0 +1,214 @@
+package study_test
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lesionlab/lesionlab/models/dataset"
+	"github.com/lesionlab/lesionlab/models/family"
+	"github.com/lesionlab/lesionlab/models/hopfield"
+	"github.com/lesionlab/lesionlab/models/internal/studytest"
+	"github.com/lesionlab/lesionlab/models/study"
+)
+
+func twoRows(last float64) *dataset.Table {
+	return studytest.Table([]string{"a", "b"}, []float64{-1, -1, 3, 3, 3, 1}, []float64{3, -1, 3, -1, 1, last})
+}
+
+var (
+	randomPatterns = studytest.Study{Text: `
+replicates: 10
+model: {kind: hopfield, threshold: 0.1}
+task: {patterns: {random: 4, size: 20}, match: overlap}
+damage: [{kind: prune, levels: 0.5}]
+repair: [{kind: retrain}]`}
+	scrambled  = randomPatterns.With("damage.0.kind=scramble")
+	fromTables = studytest.Study{
+		Text:   randomPatterns.Text,
+		Set:    []string{"task.patterns={file: first, on_from: 2}", "task.cues={file: first, on_from: 2}"},
+		Tables: map[string]*dataset.Table{"first": twoRows(3), "copy": twoRows(3), "other": twoRows(-1)},
+	}
+	fromPictures = fromTables.With("task.patterns={folder: first, on_from: 2, width: 3, height: 2}", "task.cues={folder: first}")
+)
+
+// reach is how much of a study's stored work a change makes stale.
+type reach int
+
+const (
+	nothing reach = iota
+	treatedTrials
+	damagedTrials
+	allTrials
+	everything
+)
+
+// changes holds every key of a study file.
+var changes = []struct {
+	base  studytest.Study
+	set   string
+	reach reach
+}{
+	{randomPatterns, "$schema=elsewhere.json", nothing},
+	{randomPatterns, "name=other", nothing},
+	{randomPatterns, "description=Other words.", nothing},
+	{randomPatterns, "sweep.seed=[1]", nothing},
+	{randomPatterns, "seed=0", everything},
+	{randomPatterns, "seed=18446744073709551615", everything},
+	{randomPatterns, "replicates=11", everything},
+
+	{randomPatterns, "model.kind=HOPFIELD", nothing},
+	{randomPatterns, "model.rule=hebb", nothing},
+	{randomPatterns, "model.rule=storkey", everything},
+	{randomPatterns, "model.diagonal=false", nothing},
+	{randomPatterns, "model.diagonal=true", allTrials},
+	{randomPatterns, "model.update=sync", allTrials},
+	{randomPatterns, "model.threshold=1e-1", nothing},
+	{randomPatterns, "model.threshold=0", allTrials},
+	{randomPatterns, "model.temperature=-0.0", nothing},
+	{randomPatterns, "model.temperature=1e-7", allTrials},
+	{randomPatterns, "model.sweeps=1", allTrials},
+
+	{randomPatterns, "task.kind=recall", nothing},
+	{randomPatterns, "task.match=nearest", allTrials},
+	{randomPatterns, "task.min_overlap=0.9", nothing},
+	{randomPatterns, "task.min_overlap=0.8", allTrials},
+	{randomPatterns, "task.stored=[]", nothing},
+	{randomPatterns, "task.stored=[2, 4]", allTrials},
+	{randomPatterns.With("task.stored=[2, 4]"), "task.stored=[4, 2, 2]", nothing},
+	{randomPatterns, "task.patterns.random=5", everything},
+	{randomPatterns, "task.patterns.size=21", everything},
+	{randomPatterns.With("task.patterns=letters"), "task.patterns.built_in=letters", nothing},
+	{randomPatterns, "task.cues.count=7", allTrials},
+	{randomPatterns, "task.cues.flip=0.1", nothing},
+	{randomPatterns, "task.cues.flip=0", allTrials},
+	{randomPatterns, "task.cues.pixels=[]", nothing},
+	{randomPatterns, "task.cues.pixels=[0]", allTrials},
+
+	{fromTables, "task.patterns.file=copy", nothing},
+	{fromTables, "task.patterns.file=other", everything},
+	{fromTables, "task.patterns.on_from=0", everything},
+	{fromTables, "task.patterns.label=label", everything},
+	{fromTables, "task.patterns.decimal=comma", everything},
+	{fromTables, "task.patterns.header=false", everything},
+	{fromTables, "task.cues.file=copy", nothing},
+	{fromTables, "task.cues.file=other", allTrials},
+	{fromTables, "task.cues.on_from=0", allTrials},
+	{fromTables, "task.cues.label=label", allTrials},
+	{fromTables, "task.cues.decimal=comma", allTrials},
+	{fromTables, "task.cues.header=false", allTrials},
+	{fromPictures, "task.patterns.folder=copy", nothing},
+	{fromPictures, "task.patterns.folder=other", everything},
+	{fromPictures, "task.patterns.width=4", everything},
+	{fromPictures, "task.patterns.height=4", everything},
+	{fromPictures, "task.cues.folder=copy", nothing},
+	{fromPictures, "task.cues.folder=other", allTrials},
+
+	{randomPatterns, `damage.0.name="null"`, nothing},
+	{randomPatterns, `damage.0.name="σ <🧠> \"\N\x7f\uffff"`, nothing},
+	{randomPatterns, "damage.0.order=random", nothing},
+	{randomPatterns, "damage.0.order=weakest", damagedTrials},
+	{randomPatterns, "damage.0.directed=true", damagedTrials},
+	{randomPatterns, "damage.0.kind=neuron-loss", damagedTrials},
+	{randomPatterns, "damage.0.levels=0.51", damagedTrials},
+	{scrambled, "damage.0.steps=1", nothing},
+	{scrambled, "damage.0.steps=2", damagedTrials},
+	{randomPatterns, "repair.0.kind=Retrain", nothing},
+	{randomPatterns, "repair.0.name=mine", nothing},
+	{randomPatterns, "repair.0.epochs=5", treatedTrials},
+}
+
+// keysOf lists the keys of checkpoints and then of trials, in the order of the blocks.
+func keysOf(plan *study.Plan) []string {
+	var keys []string
+	for _, training := range plan.Trainings {
+		keys = append(keys, training.Checkpoints.Key())
+	}
+	for _, evaluation := range plan.Evaluations {
+		for _, piece := range evaluation.Trials() {
+			keys = append(keys, piece.Key())
+		}
+	}
+	return keys
+}
+
+func TestKeysChangeWithWhatMattersAndNothingElse(t *testing.T) {
+	// The order is: checkpoints, healthy, damaged, treated, damaged and treated.
+	stale := map[reach][]bool{
+		nothing:       {false, false, false, false, false},
+		treatedTrials: {false, false, false, true, true},
+		damagedTrials: {false, false, true, false, true},
+		allTrials:     {false, true, true, true, true},
+		everything:    {true, true, true, true, true},
+	}
+	for _, c := range changes {
+		before := keysOf(c.base.Plan(t))
+		var got []bool
+		for _, key := range keysOf(c.base.With(c.set).Plan(t)) {
+			got = append(got, !slices.Contains(before, key))
+		}
+		if !slices.Equal(got, stale[c.reach]) {
+			t.Errorf("%s changes the keys %v, want %v", c.set, got, stale[c.reach])
+		}
+	}
+}
+
+func TestEveryKeyIsAmongTheChanges(t *testing.T) {
+	missing := map[string]bool{}
+	var collect func(path string, schema any)
+	collect = func(path string, schema any) {
+		if list, isList := schema.([]any); isList {
+			for _, item := range list {
+				collect(path, item)
+			}
+		}
+		object, _ := schema.(map[string]any)
+		properties, _ := object["properties"].(map[string]any)
+		for key, property := range properties {
+			missing[path+key+"."] = true
+			collect(path+key+".", property)
+		}
+		for _, keyword := range []string{"allOf", "anyOf", "then"} {
+			if object[keyword] != nil {
+				collect(path, object[keyword])
+			}
+		}
+	}
+	var schema any
+	studytest.Must(t, json.Unmarshal(encode(t, study.Schema([]family.Family{hopfield.Family})), &schema))
+	collect("", schema)
+	if !missing["task.cues.flip."] || !missing["damage.levels."] {
+		t.Fatalf("the walk over the schema found only %v", missing)
+	}
+	for _, c := range changes {
+		key, _, _ := strings.Cut(strings.Replace(c.set, ".0.", ".", 1), "=")
+		maps.DeleteFunc(missing, func(path string, _ bool) bool { return strings.HasPrefix(key+".", path) })
+	}
+	if len(missing) > 0 {
+		t.Errorf("add these keys to changes, with their effect on stored work: %v", slices.Sorted(maps.Keys(missing)))
+	}
+}
+
+func TestKeysIgnoreHowTheFileIsWritten(t *testing.T) {
+	rewritten := studytest.Study{Text: `# The same study.
+repair: retrain
+damage: {levels: [.50], kind: prune} # a comment
+task:
+  match: Overlap
+  patterns: {size: 2_0, random: 4}
+model: {"threshold": 0.10, "kind": "hopfield"}
+replicates: 1e1`}
+	if got, want := rewritten.Plan(t), randomPatterns.Plan(t); !slices.Equal(keysOf(got), keysOf(want)) || got.Identity() != want.Identity() {
+		t.Error("the keys differ")
+	}
+}
+
+func TestReportsAreKeyedByNamesToo(t *testing.T) {
+	for _, set := range []string{"name=other", "description=other", "damage.0.name=other", "repair.0.name=other", "replicates=11", "model.sweeps=3"} {
+		if randomPatterns.With(set).Plan(t).Identity() == randomPatterns.Plan(t).Identity() {
+			t.Errorf("%s would reuse the old report", set)
+		}
+	}
+}
