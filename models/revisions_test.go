@@ -157,7 +157,7 @@ func analysisOutput(t *testing.T) []any {
 	plan := probe.With("sweep={replicates: [40, 1, 2100], model.fault: [false, true]}").Plan(t)
 	findings := studytest.Analyse(t, plan, func(arm *study.Arm, condition *study.Condition, values [][]float64) []results.Recall {
 		for i := range arm.Replicates {
-			noise := float64((i+1)*(i+len(arm.Name))*(len(condition.Names.Damage)+len(condition.Names.Repair))%13) / 13
+			noise := float64((i+1)*(i+len(arm.Name))*(len(condition.Names.Damage)+len(condition.Names.Repair))%101) / 101
 			values[0][i] = (1 - float64(condition.Level*0.9)) * (3 + noise) / 4
 			values[1][i], values[2][i] = math.Round(noise), noise
 		}
