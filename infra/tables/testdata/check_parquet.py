@@ -13,6 +13,12 @@ TRIALS = (
     + [("σ=1,b", "prune", 0.3, "retrain", i, "tau", i / 8, i % 3 == 0) for i in range(ROWS)]
     + [("sweep", "", level, "", i, "auc", i, False) for level in range(300) for i in range(2)]
 )
+CURVE_COLUMNS = "variant damage level repair replicate step metric value".split()
+CURVES = [
+    ("σ=1,b", "prune", 0.3, "retrain", i, step, "error", value)
+    for i in range(50_000)
+    for step, value in [(0, 0), (1, 0.5), (10, i)]
+]
 SUMMARY_COLUMNS = "variant damage level repair metric n estimate low high".split()
 SUMMARY = [
     ("main", "none", 0, "none", "error", 1, 0, None, None),
@@ -37,7 +43,8 @@ def check(path: str, columns: list[str], rows: list) -> None:
         assert len(relation.filter(f"{column} = {value!r}")) == count, (column, value)
 
 
-trials, empty, summary = sys.argv[1:]
+trials, empty, curves, summary = sys.argv[1:]
 check(trials, TRIAL_COLUMNS, TRIALS)
 check(empty, TRIAL_COLUMNS, [])
+check(curves, CURVE_COLUMNS, CURVES)
 check(summary, SUMMARY_COLUMNS, SUMMARY)
