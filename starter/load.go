@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/lesionlab/lesionlab/infra/formats/pictures"
+	"github.com/lesionlab/lesionlab/infra/formats/tensors"
 	"github.com/lesionlab/lesionlab/infra/tables"
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/settings"
@@ -133,6 +134,13 @@ func readInput(folder string, input dataset.Input) (*dataset.Table, error) {
 	}
 	if source.Folder != "" {
 		return pictures.ReadFolder(path, source.Width, source.Height)
+	}
+	if tensors.HoldsWeights(path) {
+		arrays, err := tensors.Read(path)
+		if err != nil {
+			return nil, err
+		}
+		return &dataset.Table{Arrays: arrays, Places: []string{path}}, nil
 	}
 	return tables.Read(path, tables.ReadOptions{Text: source.Text, Decimal: source.Decimal, Header: source.Header})
 }

@@ -9,10 +9,19 @@ import (
 	"slices"
 )
 
-// An encoded table is one line of JSON followed by the numbers, column after column.
+// An encoded table is one line of JSON followed by the numbers, column after column and then
+// array after array.
 type encodedTable struct {
 	Rows, Width, Height int
 	Columns             []encodedColumn
+	Arrays              []encodedArray `json:",omitempty"`
+}
+
+// An array's values are little-endian float32.
+type encodedArray struct {
+	Name  string
+	Shape []int `json:",omitempty"`
+	Count int
 }
 
 type encodedColumn struct {
@@ -34,6 +43,9 @@ func (t *Table) Encode() ([]byte, error) {
 		}
 		header.Columns = append(header.Columns, encodedColumn{column.Name, column.Text, size})
 	}
+	for _, array := range t.Arrays {
+		header.Arrays = append(header.Arrays, encodedArray{array.Name, array.Shape, len(array.Values)})
+	}
 	encoded, err := json.Marshal(header)
 	encoded = append(encoded, '\n')
 	for i, column := range t.Columns {
@@ -45,8 +57,16 @@ func (t *Table) Encode() ([]byte, error) {
 			}
 		}
 	}
+	for _, array := range t.Arrays {
+		encoded = slices.Grow(encoded, 4*len(array.Values))
+		for _, value := range array.Values {
+			encoded = binary.LittleEndian.AppendUint32(encoded, math.Float32bits(value))
+		}
+	}
 	return encoded, err
 }
+
+var errShort = errors.New("the stored table is shorter than its header says")
 
 // Decode is the inverse of Encode.
 func Decode(encoded []byte) (*Table, error) {
@@ -59,7 +79,7 @@ func Decode(encoded []byte) (*Table, error) {
 	for _, stored := range header.Columns {
 		column := Column{Name: stored.Name, Text: stored.Text}
 		if len(numbers) < header.Rows*stored.Size {
-			return nil, errors.New("the stored table is shorter than its header says")
+			return nil, errShort
 		}
 		if stored.Size > 0 {
 			column.Numbers = make([]float64, header.Rows)
@@ -73,6 +93,17 @@ func Decode(encoded []byte) (*Table, error) {
 		}
 		numbers = numbers[header.Rows*stored.Size:]
 		table.Columns = append(table.Columns, column)
+	}
+	for _, stored := range header.Arrays {
+		if stored.Count < 0 || len(numbers)/4 < stored.Count {
+			return nil, errShort
+		}
+		values := make([]float32, stored.Count)
+		for i := range values {
+			values[i] = math.Float32frombits(binary.LittleEndian.Uint32(numbers[4*i:]))
+		}
+		numbers = numbers[4*stored.Count:]
+		table.Arrays = append(table.Arrays, Array{stored.Name, stored.Shape, values})
 	}
 	return table, nil
 }
