@@ -91,3 +91,18 @@ func TestUnknownFormatIsRefusedByName(t *testing.T) {
 		t.Errorf("got %q, want %q", err, want)
 	}
 }
+
+func (b *oneObject) Delete(_ context.Context, key string) error {
+	b.object = nil
+	return CheckKey(key)
+}
+
+func TestDeleteReachesTheBackendAndNamesItsFailure(t *testing.T) {
+	s, backend := saved(t, []byte("payload"))
+	if err := s.Delete(t.Context(), "key"); err != nil || backend.object != nil {
+		t.Errorf("Delete = %v, leaving %q", err, backend.object)
+	}
+	if err := s.Delete(t.Context(), "Key"); !Permanent(err) || !strings.HasPrefix(err.Error(), "store memory: cannot delete Key: ") {
+		t.Errorf("Delete of an unsafe key = %v", err)
+	}
+}

@@ -8,18 +8,22 @@ import numpy as np
 
 folder, library = Path(sys.argv[1]), sys.argv[2]
 CUBE = np.arange(24).reshape(2, 3, 4)
-TYPES = "f2 f4 f8 i1 i2 i4 i8 u1 u2 u4 u8".split()
+TYPES = ["f2", "f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8"]
 
 
 def check(found: Any) -> None:
-    assert sorted(found) == ["empty", "layers/0.wéight", "scalar", "vector"], list(found)
+    assert sorted(found) == ["empty", "layers/0.wéight", "scalar", "vector"], list(
+        found
+    )
     for name, want in {
         "layers/0.wéight": [[1, -2, 0.5], [0, 3e38, 1e-45]],
         "vector": [7],
         "scalar": -4,
         "empty": np.zeros((0, 3)),
     }.items():
-        np.testing.assert_array_equal(found[name], np.array(want, np.float32), strict=True)
+        np.testing.assert_array_equal(
+            found[name], np.array(want, np.float32), strict=True
+        )
 
 
 def cube(code: str) -> Any:
