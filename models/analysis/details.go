@@ -32,12 +32,12 @@ func (a *analysis) addSurvival(series results.Series) results.Interval {
 func (a *analysis) addDetails(m *measured) error {
 	shape := &m.condition.Shape
 	for k, metric := range shape.Traced {
-		if err := a.addCurve(m, metric.Name, shape.Steps, func(d trial.Detail) []float64 { return shape.Trace(d, k) }); err != nil {
+		if err := a.addCurve(m, metric, shape.Steps, func(d trial.Detail) []float64 { return shape.Trace(d, k) }); err != nil {
 			return err
 		}
 	}
 	if shape.Learning > 0 {
-		if err := a.addCurve(m, results.TrainingError, m.arm.Profile.LearningEpochs, shape.LearningCurve); err != nil {
+		if err := a.addCurve(m, results.Metric{Name: results.TrainingError}, m.arm.Profile.LearningEpochs, shape.LearningCurve); err != nil {
 			return err
 		}
 	}
@@ -54,11 +54,11 @@ func (a *analysis) addDetails(m *measured) error {
 	return nil
 }
 
-func (a *analysis) addCurve(m *measured, metric string, steps []int, valuesOf func(trial.Detail) []float64) error {
+func (a *analysis) addCurve(m *measured, metric results.Metric, steps []int, valuesOf func(trial.Detail) []float64) error {
 	byStep, reached := make([][]float64, len(steps)), 0
 	tau := m.condition.Shape.Find(results.Tau)
 	for replicate, detail := range m.Details {
-		trace := results.Trace{Condition: m.condition.Names, Replicate: replicate, Metric: metric, Steps: steps, Values: valuesOf(detail)}
+		trace := results.Trace{Condition: m.condition.Names, Replicate: replicate, Metric: metric.Name, Steps: steps, Values: valuesOf(detail)}
 		for i, value := range trace.Values {
 			byStep[i] = append(byStep[i], value)
 		}
@@ -72,9 +72,9 @@ func (a *analysis) addCurve(m *measured, metric string, steps []int, valuesOf fu
 			return err
 		}
 	}
-	curve := results.Curve{Condition: m.condition.Names, Metric: metric, Steps: steps[:reached]}
+	curve := results.Curve{Condition: m.condition.Names, Metric: metric.Name, Steps: steps[:reached]}
 	for _, sample := range a.resampler.Samples(byStep[:reached]) {
-		curve.Points = append(curve.Points, sample.Interval())
+		curve.Points = append(curve.Points, intervalOf(sample, metric))
 	}
 	a.findings.Curves = append(a.findings.Curves, curve)
 	return nil

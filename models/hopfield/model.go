@@ -70,7 +70,7 @@ func (d *design) Build(inputs []*dataset.Table) (family.Model, error) {
 	if !d.task.Cues.given() {
 		return m, m.planNoisyCues()
 	}
-	return m, m.planGivenCues(inputs[len(inputs)-1], byLabel)
+	return m, m.planGivenCues(table, inputs[len(inputs)-1], byLabel)
 }
 
 func (m *model) checkSize() error {
@@ -110,7 +110,9 @@ func (m *model) indexLabels() map[string]int {
 func (m *model) planNoisyCues() error {
 	noise := m.task.Cues.Pixels
 	if share := m.task.Cues.Flip; share != nil {
-		noise = []int{settings.Count(*share, m.neurons)}
+		if noise = []int{settings.Count(*share, m.neurons)}; *share > 0 && noise[0] == 0 {
+			return settings.Problemf("task.cues.flip", "%g of %d bits rounds to none, so the cues would be the patterns themselves; raise it, or give pixels", *share, m.neurons)
+		}
 	}
 	if most := slices.Max(noise); most > m.neurons {
 		return settings.OutOfRange("task.cues.pixels", float64(most), fmt.Sprintf("at most %d, the number of neurons", m.neurons), false)
@@ -128,13 +130,17 @@ func (m *model) planNoisyCues() error {
 	return nil
 }
 
-func (m *model) planGivenCues(table *dataset.Table, byLabel map[string]int) error {
+func (m *model) planGivenCues(patterns, table *dataset.Table, byLabel map[string]int) error {
 	if size := len(table.Columns) - 1; size != m.neurons {
 		advice := ""
 		if m.photographs {
 			advice = "; set task.patterns.width and height, so that both are scaled alike"
 		}
 		return settings.Problemf("task.cues", "a cue has %d values, but a pattern has %d%s", size, m.neurons, advice)
+	}
+	table, err := inOrderOf(patterns, table)
+	if err != nil {
+		return err
 	}
 	labels := table.Columns[0].Text
 	if labels[0] == "" {
@@ -158,6 +164,31 @@ func (m *model) planGivenCues(table *dataset.Table, byLabel map[string]int) erro
 		return settings.Problemf("task.stored", "no cue belongs to the first %d patterns", m.loads[0])
 	}
 	return nil
+}
+
+// inOrderOf returns the cues with their columns in the order of the patterns' columns of the same
+// names. Tables that name none alike are matched by position.
+func inOrderOf(patterns, cues *dataset.Table) (*dataset.Table, error) {
+	places := map[string]int{}
+	for i, column := range cues.Columns[1:] {
+		places[strings.ToLower(column.Name)] = 1 + i
+	}
+	ordered, missing, moved := *cues, "", false
+	ordered.Columns = slices.Clone(cues.Columns)
+	for i, column := range patterns.Columns[1:] {
+		if place, named := places[strings.ToLower(column.Name)]; named {
+			ordered.Columns[1+i], moved = cues.Columns[place], moved || place != 1+i
+		} else {
+			missing = column.Name
+		}
+	}
+	if len(places) < len(cues.Columns)-1 {
+		return cues, nil // names that differ only in case identify nothing
+	}
+	if moved && missing != "" {
+		return nil, settings.Problemf("task.cues", "the cues have some of the patterns' columns in other places, but no column %q; give both tables the same headers", missing)
+	}
+	return &ordered, nil
 }
 
 func (m *model) pairCount() int { return m.neurons * (m.neurons - 1) / 2 }

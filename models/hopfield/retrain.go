@@ -22,7 +22,9 @@ func (n *network) retrain(ctx context.Context, lesion *damage.Lesion, entry *rep
 		}
 	}
 	copy(stack.Slice(2*load, 3*load).Values, patterns.Values)
-	margin, threshold := float32(n.neurons), float32(n.network.Threshold*float64(n.neurons))
+	// A margin of exactly 1 must not fall short by rounding. Hebb's fields are whole numbers, and
+	// the allowance stays well below one of them.
+	margin, threshold := float32(n.neurons)*(1-1.0/(1<<18)), float32(n.network.Threshold*float64(n.neurons))
 	for range retrainingEpochs(entry) {
 		if err := ctx.Err(); err != nil {
 			return err

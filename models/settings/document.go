@@ -39,14 +39,29 @@ func Parse(name string, text []byte) (*Document, error) {
 	root, err := parse(text)
 	if err != nil {
 		if parts := yamlError.FindStringSubmatch(err.Error()); parts != nil {
-			return nil, fmt.Errorf("%s:%s: not valid YAML: %s", name, parts[1], parts[2])
+			return nil, fmt.Errorf("%s:%s: not valid YAML: %s%s", name, parts[1], parts[2], likelyCause(text))
 		}
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, fmt.Errorf("%s: %w%s", name, err, likelyCause(text))
 	}
 	if root.Kind != yaml.MappingNode {
 		return nil, fmt.Errorf("%s:%d: expected a study, with keys such as model and task", name, max(root.Line, 1))
 	}
 	return &Document{name, root}, nil
+}
+
+// likelyCause names what copying from a web page or a word processor tends to leave behind.
+func likelyCause(text []byte) string {
+	for number, line := range strings.Split(string(text), "\n") {
+		switch line, _, _ = strings.Cut(line, "#"); {
+		case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
+			return fmt.Sprintf("; line %d is indented with a tab, and needs spaces", number+1)
+		case strings.Contains(line, "\u00a0"):
+			return fmt.Sprintf("; line %d has a non-breaking space, and needs an ordinary one", number+1)
+		case strings.HasPrefix(line, "```"):
+			return fmt.Sprintf("; line %d is a Markdown fence, which is not part of a study", number+1)
+		}
+	}
+	return ""
 }
 
 var yamlError = regexp.MustCompile(`^yaml: line (\d+): (.*)`)

@@ -55,23 +55,41 @@ func newSample(values []float64) Sample {
 	return Sample{N: len(values), Mean: origin + sum/n, squares: max(squares-sum*sum/n, 0), least: least, most: most}
 }
 
-// within keeps a bound among the observed values, so that a rate's never leaves 0–1.
+// within keeps rounding from taking a resampled mean outside the observed values.
 func (s *Sample) within(bound float64) float64 { return min(max(bound, s.least), s.most) }
 
 func (s Sample) isSingle() bool { return s.N < 2 && !s.overUnits }
 
-// Interval returns the mean with its 95% bounds.
+// Interval returns the mean with its 95% bounds, which may pass the limits of a rate.
 func (s Sample) Interval() results.Interval {
-	switch n := float64(s.N); {
-	case s.isSingle():
+	if s.isSingle() {
 		return results.Interval{Estimate: new(s.Mean)}
-	case s.N <= MostBootstrapped || s.overUnits:
+	}
+	if s.overUnits {
 		low, high := CentralRange(s.resampled)
 		return results.Interval{Estimate: new(s.Mean), Low: &low, High: &high}
-	default:
-		margin := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1-tail) * math.Sqrt(s.squares/(n-1)/n)
-		return results.Interval{Estimate: new(s.Mean), Low: new(s.within(s.Mean - margin)), High: new(s.within(s.Mean + margin))}
 	}
+	n := float64(s.N)
+	t := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1 - tail)
+	below := t * math.Sqrt(s.squares/(n-1)/n)
+	above := below
+	if s.N <= MostBootstrapped {
+		// Percentiles treat the sample's spread as known, which with five replicates covers 83%
+		// rather than 95%. Widening them as t widens z keeps their skew and restores the coverage.
+		low, high := CentralRange(s.resampled)
+		widening := t / distuv.UnitNormal.Quantile(1-tail) * math.Sqrt(n/(n-1))
+		below, above = widening*(s.Mean-low), widening*(high-s.Mean)
+	}
+	return results.Interval{Estimate: new(s.Mean), Low: new(s.Mean - below), High: new(s.Mean + above)}
+}
+
+// RateInterval is Interval for a share, whose bounds stay within 0 and 1.
+func (s Sample) RateInterval() results.Interval {
+	interval := s.Interval()
+	if interval.Low != nil {
+		*interval.Low, *interval.High = max(*interval.Low, 0), min(*interval.High, 1)
+	}
+	return interval
 }
 
 // Wilson returns the interval of a sample of zeros and ones, which stays honest near 0 and 1.
