@@ -48,8 +48,8 @@ type Lesion struct {
 	Decayed float64
 	// Sensitivity multiplies the steepness of every neuron's response.
 	Sensitivity float64
-	// Deepens promises that this lesion differs from the network's previous one only by longer
-	// lists, so that a family may remove just the additions.
+	// Deepens promises that Cut, CutOneWay and Lost begin with those of the network's previous
+	// lesion, so that a family may remove just the additions.
 	Deepens bool
 }
 

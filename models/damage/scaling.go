@@ -81,6 +81,11 @@ func (*decay) start(Subject) {}
 func (d *decay) begin(level float64, _ *Lesion) { d.factor = level }
 
 func (d *decay) step(_ int, pace float64, lesion *Lesion) {
+	// By here nothing is left that could matter, but compensation must still be able to undo it.
+	const vanished = 1e-100
+	if lesion.Decayed < vanished {
+		return
+	}
 	factor := d.factor
 	if pace != 1 {
 		factor = kernel.Power(factor, pace)

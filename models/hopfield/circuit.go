@@ -18,8 +18,11 @@ type circuit[T kernel.Integer] struct {
 	steps kernel.Matrix[T]
 	// rest holds the fields when every neuron is off. Its padding is negative, and so stays off.
 	rest []T
-	// quanta[i] is the true size of one unit of neuron i's field.
-	quanta []float64
+	// Neuron i's weights were multiplied by scales[i] to make them integers, so that one unit of
+	// its field is truly quanta[i]. Sums within tolerance of the threshold make up ties[i].
+	scales, quanta   []float64
+	ties             []tie
+	tolerance, reach float64
 	// stored holds the patterns as 0 and 1, and storedFields the fields at each.
 	stored, storedFields kernel.Matrix[T]
 	// fields has a row for each retrieval of the group that is running.
@@ -32,8 +35,8 @@ func newCircuit[T kernel.Integer](neurons, load, group int) *circuit[T] {
 		neurons: neurons,
 		steps:   kernel.NewMatrix[T](neurons, width),
 		rest:    kernel.Make[T](width),
-		quanta:  make([]float64, neurons),
-		stored:  kernel.NewMatrix[T](load, width), storedFields: kernel.NewMatrix[T](load, width),
+		scales:  make([]float64, neurons), quanta: make([]float64, neurons), ties: make([]tie, neurons),
+		stored: kernel.NewMatrix[T](load, width), storedFields: kernel.NewMatrix[T](load, width),
 		fields: kernel.NewMatrix[T](group, width),
 	}
 	for i := neurons; i < width; i++ {
@@ -47,15 +50,39 @@ type tie struct{ stay, fire int }
 
 // tieAround returns the integers within tolerance of a threshold. No input exceeds reach, so a
 // threshold beyond it is brought in without changing any decision.
-func tieAround(threshold, tolerance, reach float64) tie {
+func tieAround(threshold, quantum, tolerance, reach float64) tie {
+	if threshold != 0 { // 0 stays 0 even if the quantum has decayed to nothing
+		threshold /= quantum
+	}
 	threshold = min(max(threshold, -reach-tolerance-1), reach+tolerance+1)
 	return tie{int(math.Ceil(threshold - tolerance)), int(math.Floor(threshold+tolerance)) + 1}
 }
 
-// setNeuron completes neuron i, given the sum of its weights from others and its weight on itself.
-func (c *circuit[T]) setNeuron(i, inputSum, self int, t tie) {
-	c.rest[i] = T(-inputSum - self - t.fire)
-	c.steps.Values[i*c.steps.Stride+i] = T(2*self + t.fire - t.stay)
+// setNeuron gives neuron i the sum of its weights from others, its weight on itself and, until
+// setThresholds, no threshold.
+func (c *circuit[T]) setNeuron(i, inputSum, self int, scale float64) {
+	c.rest[i], c.steps.Values[i*c.steps.Stride+i] = T(-inputSum-self), T(2*self)
+	c.scales[i], c.ties[i] = scale, tie{}
+}
+
+// setThresholds says that a weight of 1 is truly worth unit/N. Uniform scaling needs no more than
+// this, since it is the same as moving the threshold.
+func (c *circuit[T]) setThresholds(n *network, unit float64) {
+	var t tie
+	var quantum, scale float64
+	for i := range c.neurons {
+		if c.scales[i] != scale { // in a narrow circuit they are all alike
+			scale = c.scales[i]
+			if quantum = unit / float64(c.neurons) / scale; n.network.Temperature == 0 {
+				t = tieAround(n.network.Threshold, quantum, c.tolerance, c.reach)
+			}
+		}
+		if c.quanta[i] = quantum; n.alive.bit(i) == 1 {
+			c.rest[i] += T(c.ties[i].fire - t.fire)
+			c.steps.Values[i*c.steps.Stride+i] += T(t.fire - t.stay - c.ties[i].fire + c.ties[i].stay)
+			c.ties[i] = t
+		}
+	}
 }
 
 // progress counts how much of each of a lesion's lists a circuit has already removed.

@@ -25,11 +25,11 @@ type network struct {
 	wide                                   *circuit[int32]
 	isNarrow                               bool
 	narrowKnowsPatterns, wideKnowsPatterns bool
-	// While canDeepen, the circuit is the healthy one with only the removals counted in removed.
-	canDeepen   bool
-	removed     progress
-	alive       state
-	sensitivity float64
+	// While canDeepen, the circuit has the healthy weights, less the removals counted in removed.
+	canDeepen         bool
+	removed           progress
+	alive             state
+	unit, sensitivity float64
 	// limited holds the same network with fewer patterns, by their number.
 	limited map[int]*network
 
@@ -101,32 +101,40 @@ func (n *network) healthyPairs() []float32 {
 
 // suffer makes the circuit that of the healthy network after a lesion and any teaching.
 func (n *network) suffer(ctx context.Context, lesion *damage.Lesion, teaching *repair.Entry) error {
-	reweighed, scale := lesion.Factors != nil || len(lesion.Redrawn) > 0, lesion.Scale*lesion.Boost
-	onlyRemoves := teaching == nil && !reweighed && scale == 1
+	reweighed, unit := lesion.Factors != nil || len(lesion.Redrawn) > 0, lesion.Scale*lesion.Boost
+	keepsWeights := teaching == nil && !reweighed && (unit == 1 || !n.network.Diagonal)
+	rewires := !keepsWeights || !n.canDeepen || !lesion.Deepens && n.removed != progress{}
 	switch {
-	case onlyRemoves && n.canDeepen && (lesion.Deepens || n.removed == progress{}):
+	case !rewires:
 	case teaching != nil:
 		if err := n.teach(ctx, lesion, teaching); err != nil {
 			return err
 		}
-		n.round(1)
-		n.isNarrow, n.removed = false, progress{cut: len(lesion.Cut), cutOneWay: len(lesion.CutOneWay)}
+		n.round()
+		n.isNarrow, n.removed, unit = false, progress{cut: len(lesion.Cut), cutOneWay: len(lesion.CutOneWay)}, 1
 	default:
 		n.removed = progress{}
-		if n.isNarrow = !reweighed && n.wireNarrow(scale); !n.isNarrow {
-			n.wireWide(lesion)
+		if n.isNarrow = keepsWeights && n.wireNarrow(); !n.isNarrow {
+			unit = n.wireWide(lesion)
 		}
 	}
-	n.sensitivity = lesion.Sensitivity
-	n.canDeepen = onlyRemoves
-	if n.isNarrow {
-		n.removed = n.narrow.remove(lesion, n.removed)
-	} else {
-		n.removed = n.wide.remove(lesion, n.removed)
-	}
+	n.canDeepen, n.sensitivity = keepsWeights, lesion.Sensitivity
 	n.alive.fill(n.neurons)
 	for _, lost := range lesion.Lost {
 		n.alive.flip(int(lost))
 	}
+	if n.isNarrow {
+		n.narrow.finish(n, lesion, unit, rewires)
+	} else {
+		n.wide.finish(n, lesion, unit, rewires)
+	}
 	return nil
+}
+
+// finish brings a circuit's thresholds and removals up to date with the lesion.
+func (c *circuit[T]) finish(n *network, lesion *damage.Lesion, unit float64, rewired bool) {
+	if rewired || unit != n.unit {
+		c.setThresholds(n, unit)
+	}
+	n.unit, n.removed = unit, c.remove(lesion, n.removed)
 }

@@ -14,18 +14,6 @@ const (
 	wideReach   = 1 << 29
 )
 
-// tieOf returns the tie of a neuron whose field counts in units of quantum.
-func (n *network) tieOf(quantum, tolerance, reach float64) tie {
-	switch {
-	case n.network.Temperature > 0:
-		return tie{}
-	case n.network.Threshold == 0:
-		return tieAround(0, tolerance, reach) // even if the quantum has decayed to 0
-	default:
-		return tieAround(n.network.Threshold/quantum, tolerance, reach)
-	}
-}
-
 // selfWeight is the weight of a neuron on itself, in units of 1/N.
 func (n *network) selfWeight() int {
 	if n.network.Diagonal {
@@ -35,9 +23,9 @@ func (n *network) selfWeight() int {
 }
 
 // wireNarrow builds the undamaged 16-bit circuit of Hebb's exact sums, if they fit.
-func (n *network) wireNarrow(scale float64) bool {
+func (n *network) wireNarrow() bool {
 	// A weight is about 0.8·√P, so larger networks are not worth trying.
-	if n.network.Rule != hebb || n.network.Diagonal && scale != 1 || float64(n.neurons)*math.Sqrt(float64(n.load)) > 1.5*narrowReach {
+	if n.network.Rule != hebb || float64(n.neurons)*math.Sqrt(float64(n.load)) > 1.5*narrowReach {
 		return false
 	}
 	if n.narrow == nil {
@@ -62,11 +50,10 @@ func (n *network) wireNarrow(scale float64) bool {
 	}
 	clear(inputSums.Values)
 	kernel.MulAdd(inputSums, totals, signs)
-	quantum := scale / float64(n.neurons)
-	t, self := n.tieOf(quantum, 1e-9, narrowReach), n.selfWeight()
+	c.tolerance, c.reach = 1e-9, narrowReach
+	self := n.selfWeight()
 	for i, sum := range inputSums.Values[:n.neurons] {
-		c.quanta[i] = quantum
-		c.setNeuron(i, int(sum)-n.load, self, t) // the product includes a diagonal of P
+		c.setNeuron(i, int(sum)-n.load, self, 1) // the product includes a diagonal of P
 	}
 	return true
 }
@@ -147,8 +134,9 @@ func (n *network) resetDiagonal(weights kernel.Matrix[float32]) {
 	}
 }
 
-// wireWide builds the 32-bit circuit of a lesion's scaled weights, with nothing removed yet.
-func (n *network) wireWide(lesion *damage.Lesion) {
+// wireWide builds the 32-bit circuit of a lesion's scaled weights, with nothing removed yet. It
+// returns the scale that is left out of them.
+func (n *network) wireWide(lesion *damage.Lesion) (unit float64) {
 	// Keeping the common scale out of the weights keeps them from underflowing. Only a
 	// diagonal, which is not scaled, needs them at their true size.
 	gain, unit := 1.0, lesion.Scale*lesion.Boost
@@ -159,18 +147,19 @@ func (n *network) wireWide(lesion *damage.Lesion) {
 		gain, unit = math.Ldexp(1, -exponent), math.Ldexp(unit, exponent)
 	}
 	n.fillDamaged(lesion, gain)
-	n.round(unit)
+	n.round()
+	return unit
 }
 
-// round turns the real weights, each worth unit/N, into the wide circuit. Every neuron gets its
+// round turns the real weights into the wide circuit. Every neuron gets its
 // own power of two, so a weakly driven one keeps its precision and integers stay exact.
-func (n *network) round(unit float64) {
+func (n *network) round() {
 	c, weights := n.wide, n.realWeights()
 	if !n.wideKnowsPatterns {
 		spread(c.stored, n.learnt.patterns, n.load, n.neurons, 0, 1)
 		n.wideKnowsPatterns = true
 	}
-	scales, inputSums := c.quanta, c.fields.Row(0)[:n.neurons]
+	scales, inputSums := c.scales, c.fields.Row(0)[:n.neurons]
 	clear(scales)
 	clear(inputSums)
 	for j := range n.neurons {
@@ -192,10 +181,9 @@ func (n *network) round(unit float64) {
 	}
 	// Fields that tie in exact arithmetic differ by the rounding to float32, at most 2⁻²⁴ of the
 	// reach, and by that to integers, whose sum has a standard deviation of √(N/12).
-	tolerance := wideReach>>24 + float64(2*math.Sqrt(float64(n.neurons)))
+	c.tolerance, c.reach = wideReach>>24+float64(2*math.Sqrt(float64(n.neurons))), wideReach+float64(n.neurons)
 	for i, scale := range scales {
-		c.quanta[i] = unit / float64(n.neurons) / scale
 		self := int(c.steps.Row(i)[i] / 2)
-		c.setNeuron(i, int(inputSums[i])-self, self, n.tieOf(c.quanta[i], tolerance, wideReach+float64(n.neurons)))
+		c.setNeuron(i, int(inputSums[i])-self, self, scale)
 	}
 }

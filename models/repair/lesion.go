@@ -110,9 +110,7 @@ func (m *Mender) Compensate(e *Entry, lesion *damage.Lesion, layout damage.Layou
 		left *= 1 - float64(len(lesion.Lost))/float64(layout.Neurons)
 	}
 	m.lesion = *lesion
-	m.lesion.Deepens = false
-	const least = 1e-30 // below which there is nothing to strengthen
-	if left *= lesion.Decayed; left > least {
+	if left *= lesion.Decayed; left > 0 {
 		m.lesion.Boost = 1 + e.strength()*(1-left)/left
 	}
 	return &m.lesion

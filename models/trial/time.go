@@ -33,6 +33,9 @@ func (b *bench) runOverTime(ctx context.Context, t *task) error {
 			if lesions[0] == nil {
 				continue
 			}
+			for _, lesion := range lesions {
+				lesion.Deepens = true // steps remove nothing more
+			}
 			failed := t.runsToFailure() && errorOf(b.scoresOf(r)) > t.Damage.UntilError
 			if failed {
 				clear(lesions)
