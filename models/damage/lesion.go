@@ -2,7 +2,11 @@
 // family states its Layout, and applies the Lesion that it is given to its own representation.
 package damage
 
-import "github.com/lesionlab/lesionlab/models/random"
+import (
+	"math"
+
+	"github.com/lesionlab/lesionlab/models/random"
+)
 
 // Layout describes the parameters that a network exposes to damage, in their fixed order:
 // synapses first, then biases. Protected parameters are left out.
@@ -55,6 +59,16 @@ type Lesion struct {
 
 // None returns the lesion of a healthy network.
 func None() *Lesion { return &Lesion{Scale: 1, Boost: 1, Decayed: 1, Sensitivity: 1} }
+
+// FactorExponent returns the least power of two that is above every factor.
+func (l *Lesion) FactorExponent() int {
+	var bits uint64 // factors are not negative, so their bits order as they do
+	for _, factor := range l.Factors {
+		bits = max(bits, math.Float64bits(factor))
+	}
+	_, exponent := math.Frexp(math.Float64frombits(bits))
+	return exponent
+}
 
 // Subjects are the networks being damaged.
 type Subjects interface {

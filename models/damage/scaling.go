@@ -52,7 +52,7 @@ func (s *scrambling) step(number int, pace float64, lesion *Lesion) {
 
 // normalise moves the drift that all factors share into Scale, before they underflow.
 func normalise(lesion *Lesion) {
-	_, exponent := math.Frexp(slices.Max(lesion.Factors))
+	exponent := lesion.FactorExponent()
 	for i, factor := range lesion.Factors {
 		lesion.Factors[i] = math.Ldexp(factor, -exponent)
 	}

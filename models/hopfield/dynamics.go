@@ -2,6 +2,7 @@ package hopfield
 
 import (
 	"context"
+	"math"
 	"math/bits"
 	"slices"
 	"unsafe"
@@ -150,10 +151,7 @@ func (c *circuit[T]) wander(ctx context.Context, n *network, live []int) error {
 // logisticDraw returns 1 with probability 1/(1 + e^−x), which is (1 + tanh(x/2))/2, given a
 // uniform number.
 func logisticDraw(x, uniform float64) int {
-	likely := 1
-	if x < 0 {
-		likely, x = 0, -x
-	}
+	likely, x := int(^math.Float64bits(x)>>63), math.Abs(x)
 	// The other state needs uniform·(1 + e^x) < 1. The series' first terms usually rule that out.
 	if uniform*(2+float64(x*(1+float64(x*(0.5+float64(x*(1.0/6))))))) < 1 && uniform*(1+kernel.Exp(x)) < 1 {
 		return 1 - likely

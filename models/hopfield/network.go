@@ -46,7 +46,7 @@ type network struct {
 	previous               states
 	next                   state
 	signs, doubled, totals kernel.Matrix[int16]
-	lessons                kernel.Matrix[float32]
+	lessons, rounding      kernel.Matrix[float32]
 }
 
 func newNetwork(r *replicate, load int) *network {

@@ -62,12 +62,13 @@ func keepErrors(fields, signs []float32, threshold, margin float32) bool {
 
 // clearRemoved zeroes cut synapses. Those of lost neurons need not be, as their signs are 0.
 func (n *network) clearRemoved(weights kernel.Matrix[float32], lesion *damage.Lesion) {
+	values, stride := weights.Values, weights.Stride
 	for _, synapse := range lesion.Cut {
 		i, j := pairAt(synapse)
-		weights.Values[i*weights.Stride+j], weights.Values[j*weights.Stride+i] = 0, 0
+		values[i*stride+j], values[j*stride+i] = 0, 0
 	}
 	for _, half := range lesion.CutOneWay {
 		source, target := halfAt(half)
-		weights.Values[source*weights.Stride+target] = 0
+		values[source*stride+target] = 0
 	}
 }

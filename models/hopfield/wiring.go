@@ -2,7 +2,6 @@ package hopfield
 
 import (
 	"math"
-	"slices"
 
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/internal/kernel"
@@ -10,8 +9,9 @@ import (
 
 // The most that a neuron's summed input may reach. Each leaves room for a threshold as large.
 const (
-	narrowReach = 16000
-	wideReach   = 1 << 29
+	narrowReach   = 16000
+	wideReachBits = 29
+	wideReach     = 1 << wideReachBits
 )
 
 // selfWeight is the weight of a neuron on itself, in units of 1/N.
@@ -143,7 +143,7 @@ func (n *network) wireWide(lesion *damage.Lesion) (unit float64) {
 	if n.network.Diagonal {
 		gain, unit = unit, 1
 	} else if lesion.Factors != nil {
-		_, exponent := math.Frexp(slices.Max(lesion.Factors))
+		exponent := lesion.FactorExponent()
 		gain, unit = math.Ldexp(1, -exponent), math.Ldexp(unit, exponent)
 	}
 	n.fillDamaged(lesion, gain)
@@ -159,31 +159,26 @@ func (n *network) round() {
 		spread(c.stored, n.learnt.patterns, n.load, n.neurons, 0, 1)
 		n.wideKnowsPatterns = true
 	}
-	scales, inputSums := c.scales, c.fields.Row(0)[:n.neurons]
+	scales, inputSums := reserve(&n.rounding, 1, n.neurons).Row(0), c.fields.Row(0)
 	clear(scales)
 	clear(inputSums)
 	for j := range n.neurons {
-		for i, weight := range weights.Row(j)[:len(scales)] {
-			scales[i] += math.Abs(float64(weight))
-		}
+		kernel.AddMagnitudes(scales, weights.Row(j))
 	}
 	for i, reach := range scales {
-		_, exponent := math.Frexp(reach)
-		scales[i] = math.Ldexp(wideReach, -exponent)
+		// The scale is wideReach over the next power of two above the reach, as far as float32 goes.
+		const fractionBits, bias = 23, 127
+		exponent := int(math.Float32bits(reach)>>fractionBits) - bias + 1
+		scales[i] = math.Float32frombits(uint32(min(wideReachBits-exponent, bias)+bias) << fractionBits)
 	}
 	for j := range n.neurons {
-		steps := c.steps.Row(j)[:len(scales)]
-		for i, weight := range weights.Row(j)[:len(scales)] {
-			rounded := int32(math.RoundToEven(float64(weight) * scales[i]))
-			steps[i] = 2 * rounded
-			inputSums[i] += rounded
-		}
+		kernel.RoundToSteps(weights.Row(j), scales, inputSums)
 	}
 	// Fields that tie in exact arithmetic differ by the rounding to float32, at most 2⁻²⁴ of the
 	// reach, and by that to integers, whose sum has a standard deviation of √(N/12).
-	c.tolerance, c.reach = wideReach>>24+float64(2*math.Sqrt(float64(n.neurons))), wideReach+float64(n.neurons)
-	for i, scale := range scales {
+	c.tolerance, c.reach = wideReach>>24+float64(2*math.Sqrt(float64(n.neurons))), 1.01*wideReach // float32 may have summed the reach a little short
+	for i, scale := range scales[:n.neurons] {
 		self := int(c.steps.Row(i)[i] / 2)
-		c.setNeuron(i, int(inputSums[i])-self, self, scale)
+		c.setNeuron(i, int(inputSums[i])-self, self, float64(scale))
 	}
 }

@@ -10,6 +10,9 @@ func multiplyVector[T Number](Matrix[T], factors[T], Matrix[T]) {}
 func addRowVector[T Integer]([]T, []T, T)                       {}
 func nonNegativeVector[T Integer]([]uint64, []T)                {}
 
+func addMagnitudesVector(_, _ []float32)           {}
+func roundToStepsVector(_, _ []float32, _ []int32) {}
+
 const hasBytePermutes = false
 
 func settleSmallVector(*Small, []uint64, []int, []uint64, []int16, []int16) uint64 { return 0 }

@@ -75,4 +75,16 @@ func addRowInt32AVX2(dst *byte, row *byte, words int, factor int)
 func nonNegativeInt32AVX2(bits *uint64, values *byte, words int)
 
 //go:noescape
+func addMagnitudesAVX512(sums *float32, row *float32, lines int)
+
+//go:noescape
+func roundToStepsAVX512(row *float32, scales *float32, sums *int32, lines int)
+
+//go:noescape
+func addMagnitudesAVX2(sums *float32, row *float32, lines int)
+
+//go:noescape
+func roundToStepsAVX2(row *float32, scales *float32, sums *int32, lines int)
+
+//go:noescape
 func settleSmallAVX512(slots *byte, states *uint64, count int, nearest *int, known *uint64, knownFields *int16, steps *int16, firstOrder *byte, lastOrder *byte) (unsettled uint64)

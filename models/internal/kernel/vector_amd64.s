@@ -2162,6 +2162,106 @@ word:
 	VZEROUPPER
 	RET
 
+// func addMagnitudesAVX512(sums *float32, row *float32, lines int)
+// Requires: AVX, AVX512F
+TEXT ·addMagnitudesAVX512(SB), NOSPLIT, $0-24
+	MOVQ sums+0(FP), AX
+	MOVQ row+8(FP), CX
+	MOVQ lines+16(FP), DX
+
+line:
+	VMOVUPS (CX), Z0
+	VPADDD  Z0, Z0, Z0
+	VPSRLD  $0x01, Z0, Z0
+	VADDPS  (AX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	DECQ    DX
+	JNZ     line
+	VZEROUPPER
+	RET
+
+// func roundToStepsAVX512(row *float32, scales *float32, sums *int32, lines int)
+// Requires: AVX, AVX512F
+TEXT ·roundToStepsAVX512(SB), NOSPLIT, $0-32
+	MOVQ row+0(FP), AX
+	MOVQ scales+8(FP), CX
+	MOVQ sums+16(FP), DX
+	MOVQ lines+24(FP), BX
+
+line:
+	VMOVUPS   (AX), Z0
+	VMULPS    (CX), Z0, Z0
+	VCVTPS2DQ Z0, Z0
+	VPADDD    (DX), Z0, Z1
+	VMOVUPS   Z1, (DX)
+	VPADDD    Z0, Z0, Z0
+	VMOVUPS   Z0, (AX)
+	ADDQ      $0x00000040, AX
+	ADDQ      $0x00000040, CX
+	ADDQ      $0x00000040, DX
+	DECQ      BX
+	JNZ       line
+	VZEROUPPER
+	RET
+
+// func addMagnitudesAVX2(sums *float32, row *float32, lines int)
+// Requires: AVX, AVX2
+TEXT ·addMagnitudesAVX2(SB), NOSPLIT, $0-24
+	MOVQ sums+0(FP), AX
+	MOVQ row+8(FP), CX
+	MOVQ lines+16(FP), DX
+
+line:
+	VMOVUPS (CX), Y0
+	VPADDD  Y0, Y0, Y0
+	VPSRLD  $0x01, Y0, Y0
+	VADDPS  (AX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	VMOVUPS 32(CX), Y0
+	VPADDD  Y0, Y0, Y0
+	VPSRLD  $0x01, Y0, Y0
+	VADDPS  32(AX), Y0, Y0
+	VMOVUPS Y0, 32(AX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	DECQ    DX
+	JNZ     line
+	VZEROUPPER
+	RET
+
+// func roundToStepsAVX2(row *float32, scales *float32, sums *int32, lines int)
+// Requires: AVX, AVX2
+TEXT ·roundToStepsAVX2(SB), NOSPLIT, $0-32
+	MOVQ row+0(FP), AX
+	MOVQ scales+8(FP), CX
+	MOVQ sums+16(FP), DX
+	MOVQ lines+24(FP), BX
+
+line:
+	VMOVUPS   (AX), Y0
+	VMULPS    (CX), Y0, Y0
+	VCVTPS2DQ Y0, Y0
+	VPADDD    (DX), Y0, Y1
+	VMOVUPS   Y1, (DX)
+	VPADDD    Y0, Y0, Y0
+	VMOVUPS   Y0, (AX)
+	VMOVUPS   32(AX), Y0
+	VMULPS    32(CX), Y0, Y0
+	VCVTPS2DQ Y0, Y0
+	VPADDD    32(DX), Y0, Y1
+	VMOVUPS   Y1, 32(DX)
+	VPADDD    Y0, Y0, Y0
+	VMOVUPS   Y0, 32(AX)
+	ADDQ      $0x00000040, AX
+	ADDQ      $0x00000040, CX
+	ADDQ      $0x00000040, DX
+	DECQ      BX
+	JNZ       line
+	VZEROUPPER
+	RET
+
 // func settleSmallAVX512(slots *byte, states *uint64, count int, nearest *int, known *uint64, knownFields *int16, steps *int16, firstOrder *byte, lastOrder *byte) (unsettled uint64)
 // Requires: AVX, AVX512BITALG, AVX512BW, AVX512F, AVX512VBMI, AVX512VL, BMI, BMI2, CMOV
 TEXT ·settleSmallAVX512(SB), NOSPLIT, $0-80

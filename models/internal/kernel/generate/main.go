@@ -47,6 +47,10 @@ func main() {
 			nonNegative(set, number)
 		}
 	}
+	for _, set := range []isa{avx512, avx2} {
+		addMagnitudes(set)
+		roundToSteps(set)
+	}
 	settleSmall()
 	build.Generate()
 }
