@@ -125,7 +125,7 @@ func TestSchemaAgreesWithTheParser(t *testing.T) {
 	for text, valid := range map[string]bool{
 		letters + "repair: retrain":                                  true,
 		letters + "damage: {kind: prune, levels: 0.5}":               true,
-		letters + "damage: [{kind: prune, levels: [30]}]":            false,
+		letters + "damage: [{kind: prune, levels: [-1]}]":            false,
 		letters + "damage: [{kind: prune}]":                          false,
 		letters + "damage: [{kind: prun, levels: [0.5]}]":            false,
 		letters + "replicates: 0":                                    false,

@@ -85,8 +85,9 @@ sweep:
 	for _, arm := range plan.Arms {
 		replicate, synapses := studytest.Open(t, arm, 0), uint32(arm.Profile.Layout.Synapses)
 		output = append(output, studytest.Train(t, arm, family.Span{End: 2}).Checkpoints, fmt.Sprint(replicate.Weights(0)))
-		mixed := &damage.Lesion{Scale: 0.8, Lost: []uint32{3, 30}}
-		pruned := damage.None()
+		pruned, mixed, decayed, redrawn := damage.None(), damage.None(), damage.None(), damage.None()
+		mixed.Scale, mixed.Lost, decayed.Scale = 0.8, []uint32{3, 30}, 0.4
+		redrawn.Redrawn, redrawn.Draws, redrawn.Boost, redrawn.Sensitivity = []uint32{5, 70, 600}, []float64{0.1, 0.6, 0.99}, 1.5, 0.5
 		for synapse := range synapses {
 			mixed.Factors = append(mixed.Factors, float64(synapse*7%11)/5)
 			if synapse%5 < 2 {
@@ -95,8 +96,8 @@ sweep:
 				mixed.CutOneWay = append(mixed.CutOneWay, 2*synapse+synapse%2)
 			}
 		}
-		for _, lesion := range []*damage.Lesion{damage.None(), pruned, mixed, {Scale: 0.4}} {
-			for _, treatment := range []*repair.Entry{nil, {Kind: "retrain", Epochs: 2}, {Kind: "retrain"}} {
+		for _, lesion := range []*damage.Lesion{damage.None(), pruned, mixed, decayed, redrawn} {
+			for _, treatment := range []*repair.Entry{nil, {Kind: "retrain", Epochs: 2}, {Kind: "retrain", Frozen: true}, {Kind: "retrain", Rule: "storkey"}, {Kind: "rehearse"}} {
 				output = append(output, replicate.Score(lesion, treatment), replicate.Exhibit())
 			}
 		}

@@ -60,7 +60,7 @@ func TestStagesAndRoundsFollowOneAnother(t *testing.T) {
 		}, nil
 	})
 	result, err := h.run()
-	if err != nil || result.Plan != "plan-0-1" || result.Blocks.Total != 2*(large+2) {
+	if err != nil || result.Plan != "plan-1" || result.Blocks.Total != 2*(large+2) {
 		t.Fatalf("got %+v, %v", result, err)
 	}
 	var order []string

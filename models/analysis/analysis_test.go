@@ -12,6 +12,7 @@ import (
 	"github.com/lesionlab/lesionlab/models/results"
 	"github.com/lesionlab/lesionlab/models/stats"
 	"github.com/lesionlab/lesionlab/models/study"
+	"github.com/lesionlab/lesionlab/models/trial"
 )
 
 var probe = studytest.Study{Text: `
@@ -161,10 +162,10 @@ func TestDigestSeesEveryValueAndName(t *testing.T) {
 func TestFailuresToLoadOrEmitAreReturned(t *testing.T) {
 	failure := errors.New("no room")
 	for _, errs := range [][2]error{{failure, nil}, {nil, failure}} {
-		load := func(*study.Arm, *study.Condition) (analysis.Trials, error) {
-			return analysis.Trials{Values: slices.Repeat([][]float64{make([]float64, 12)}, 3)}, errs[0]
+		load := func(*study.Arm, *study.Condition) (trial.Trials, error) {
+			return trial.Trials{Values: slices.Repeat([][]float64{make([]float64, 12)}, 3)}, errs[0]
 		}
-		if _, err := analysis.Analyse(probe.Plan(t), load, func(results.Series) error { return errs[1] }); !errors.Is(err, failure) {
+		if _, err := analysis.Analyse(probe.Plan(t), load, analysis.Rows{Series: func(results.Series) error { return errs[1] }}); !errors.Is(err, failure) {
 			t.Errorf("got %v", err)
 		}
 	}

@@ -124,7 +124,7 @@ func TestScramblingAccumulatesVariance(t *testing.T) {
 		want := math.Pow(1+0.2911*0.3*0.3, float64(steps)) - 1
 		studytest.Near(t, "mean factor", mean*lesion.Scale, 1, 4*math.Sqrt(want/400_000))
 		studytest.Near(t, "variance", variance, want, 0.02*want)
-		if len(lesion.Factors) != 400_002 || !lesion.RemovesNothing() {
+		if len(lesion.Factors) != 400_002 || len(lesion.Cut)+len(lesion.CutOneWay)+len(lesion.Lost) > 0 {
 			t.Errorf("want a factor for each synapse and bias, and no removal; got %d factors", len(lesion.Factors))
 		}
 	}

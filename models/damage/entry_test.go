@@ -33,7 +33,7 @@ func TestDamageWithoutEffectIsRefused(t *testing.T) {
 		layout  damage.Layout
 		message string
 	}{
-		{damage.Entry{Kind: "prune"}, usual, "prune does nothing at level 0"},
+		{damage.Entry{Kind: "prune", Levels: levels{0}}, usual, "prune does nothing at level 0"},
 		{damage.Entry{Kind: "scramble", Levels: levels{0}}, usual, "scramble does nothing at level 0"},
 		{damage.Entry{Kind: "decay", Levels: levels{1}}, usual, "decay does nothing at level 1"},
 		{damage.Entry{Kind: "prune", Levels: levels{0.2, 0.5, 0.2}}, usual, "0.2 is given twice"},

@@ -14,7 +14,7 @@ import (
 func learnt(t *testing.T, rule string, patterns [][]float64, loads ...int) [][]float64 {
 	t.Helper()
 	replicate := studytest.Open(t, studytest.Study{
-		Text:   fmt.Sprintf("{model: {kind: hopfield, rule: %s}, task: {patterns: {file: p}, stored: %s}}", rule, yamlList(loads)),
+		Text:   fmt.Sprintf("{model: {kind: hopfield, rule: %s}, task: {patterns: {file: p}, cues: {flip: 0}, stored: %s}}", rule, yamlList(loads)),
 		Tables: map[string]*dataset.Table{"p": studytest.Table(nil, patterns...)},
 	}.Arm(t), 0)
 	synapses := make([][]float64, len(loads))

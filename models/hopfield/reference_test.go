@@ -98,8 +98,6 @@ type reference struct {
 	threshold float64
 	// closeCall notes a decision that was no tie, but near enough for rounding to tip it.
 	closeCall bool
-	// marginTie notes that retraining met a margin of exactly 1.
-	marginTie bool
 }
 
 func newReference(healthy weights, lesion *damage.Lesion, self, threshold float64) *reference {
@@ -162,11 +160,8 @@ func (r *reference) retrain(patterns [][]float64, epochs int) {
 		for _, pattern := range patterns {
 			x, e := r.surviving(pattern), make([]float64, len(pattern))
 			for i := range x {
-				switch r.sign(x[i]*r.field(i, x) - 1) {
-				case -1:
+				if r.sign(x[i]*r.field(i, x)-1) < 0 {
 					e[i] = x[i]
-				case 0:
-					r.marginTie = true
 				}
 			}
 			states, errors = append(states, x), append(errors, e)

@@ -16,7 +16,6 @@ import (
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/random"
 	"github.com/lesionlab/lesionlab/models/results"
-	"github.com/lesionlab/lesionlab/models/study"
 	"github.com/lesionlab/lesionlab/models/trial"
 )
 
@@ -121,8 +120,7 @@ func (s scenario) expect(condition trial.Condition, layout damage.Layout, subjec
 		for metric, list := range values {
 			e.scores[metric] += floats.Sum(list) / float64(len(list)*len(s.loads))
 		}
-		// Retraining compares in float32, where only Hebb's whole numbers tie exactly.
-		e.closeCall = e.closeCall || r.closeCall || r.marginTie && s.rule != "hebb"
+		e.closeCall = e.closeCall || r.closeCall
 		e.agrees = func(shown results.Recall) bool {
 			final, _, recovered, _ := run(stateOf(shown.Cue), shown.Label)
 			return slices.Equal(stateOf(shown.Recalled), final) && shown.Correct == recovered
@@ -166,7 +164,7 @@ func (s scenario) compare(t *testing.T, count *tally) {
 			count.compared++
 			count.cycled += int(indicator(want.scores["cycled"] > 0))
 			count.outOfSweeps += int(indicator(want.scores["settled"]+want.scores["cycled"] < 0.999))
-			if difference := want.differenceFrom(arm, outcomes[j], replicate); difference != "" && want.closeCall {
+			if difference := want.differenceFrom(trial.ShapeOf(&arm.Profile, job.Condition), outcomes[j], replicate); difference != "" && want.closeCall {
 				count.excused++
 			} else if difference != "" {
 				t.Errorf("%d neurons, replicate %d, damage %+v at %g, repair %+v: %s%s",
@@ -177,10 +175,11 @@ func (s scenario) compare(t *testing.T, count *tally) {
 	}
 }
 
-func (e expectation) differenceFrom(arm *study.Arm, outcome trial.Outcome, replicate int) string {
-	got := make([]float64, arm.Replicates)
-	for m, metric := range arm.Profile.Metrics {
-		trial.ReadScores(got, outcome.Records, m)
+func (e expectation) differenceFrom(shape trial.Shape, outcome trial.Outcome, replicate int) string {
+	trials := trial.NewTrials(&shape, outcome.Records.Len())
+	trials.Fill(0, outcome.Records)
+	for m, metric := range shape.Metrics {
+		got := trials.Values[m]
 		if want := e.scores[metric.Name]; !(max(got[replicate]-want, want-got[replicate]) < 1e-12) {
 			return fmt.Sprintf("%s is %g, want %g", metric.Name, got[replicate], want)
 		}

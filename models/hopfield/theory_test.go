@@ -51,7 +51,7 @@ func multiplicative(rng *rand.Rand, weights []float32, _ int, v float64) *damage
 	for i := range factors {
 		factors[i] = 1 + math.Sqrt(v)*rng.NormFloat64()
 	}
-	return &damage.Lesion{Scale: 1, Factors: factors}
+	return &damage.Lesion{Scale: 1, Boost: 1, Sensitivity: 1, Factors: factors}
 }
 
 // additive cannot move a weight of zero by a factor, so the others carry its share of the variance.
@@ -66,7 +66,7 @@ func additive(rng *rand.Rand, weights []float32, patterns int, v float64) *damag
 			factors[i] = 1 + deviation*rng.NormFloat64()/float64(weight)
 		}
 	}
-	return &damage.Lesion{Scale: 1, Factors: factors}
+	return &damage.Lesion{Scale: 1, Boost: 1, Sensitivity: 1, Factors: factors}
 }
 
 func meanUnder(t *testing.T, s studytest.Study, metric string, lesion noise, patterns int, v float64) float64 {
@@ -218,7 +218,7 @@ func TestDecayActsOnlyThroughThresholdAndTemperature(t *testing.T) {
 					replicate := studytest.Open(t, studytest.Study{Text: fmt.Sprintf(`
 model: {kind: hopfield, rule: %s, update: %s, threshold: %g, temperature: %g, sweeps: 10}
 task: {patterns: {random: 6, size: 36}, cues: {count: 120, flip: 0.3}}`, rule, update, threshold, temperature)}.Arm(t), 0)
-					return []any{replicate.Score(&damage.Lesion{Scale: gain}, nil), replicate.Exhibit()}
+					return []any{replicate.Score(&damage.Lesion{Scale: gain, Boost: 1, Sensitivity: 1}, nil), replicate.Exhibit()}
 				}
 				decayed, rescaled := run(c.gain, c.threshold, c.temperature), run(1, c.threshold/c.gain, c.temperature/c.gain)
 				if !reflect.DeepEqual(decayed, rescaled) {
@@ -265,7 +265,7 @@ func TestOneHotStepFollowsTheTanhRule(t *testing.T) {
 	rng := rand.New(rand.NewPCG(4, 4))
 	// Mostly +1, so that the sign of the threshold shows in the overlap.
 	pattern := flipped(rng, slices.Repeat([]float64{1}, 50), 10)
-	lesion := &damage.Lesion{Scale: 0.9, Cut: []uint32{0, 5, 700}, Lost: []uint32{3, 4, 20, 21, 49}}
+	lesion := &damage.Lesion{Scale: 0.9, Boost: 1, Sensitivity: 1, Cut: []uint32{0, 5, 700}, Lost: []uint32{3, 4, 20, 21, 49}}
 	for _, rule := range ruleNames {
 		s := newScenario(rng, append([][]float64{pattern}, randomPatterns(rng, 3, 50)...))
 		s.rule, s.threshold, s.sweeps = rule, threshold, 1

@@ -79,7 +79,7 @@ func TestTInterval(t *testing.T) {
 	values := append(slices.Repeat([]float64{1e6 + 1, 1e6 - 1}, 1250), 1e6) // a variance of exactly 1
 	margin := 1.960913 / math.Sqrt(2501)                                    // t with 2,500 degrees of freedom
 	studytest.AllNear(t, "interval", numbers(sample(values).Interval()), []float64{1e6, 1e6 - margin, 1e6 + margin}, 1e-7)
-	studytest.Near(t, "lower bound of a rare event", *sample(ones(1, 3000)).Interval().Low, 0, 0)
+	studytest.Near(t, "lower bound of a rare event", *sample(ones(1, 3000)).RateInterval().Low, 0, 0)
 }
 
 // The values are those of Newcombe (1998), Statistics in Medicine 17, 857.

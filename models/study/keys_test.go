@@ -26,6 +26,11 @@ task: {patterns: {random: 4, size: 20}, match: overlap}
 damage: [{kind: prune, levels: 0.5}]
 repair: [{kind: retrain}]`}
 	scrambled  = randomPatterns.With("damage.0.kind=scramble")
+	timed      = scrambled.With("damage.0.steps=20", "repair=[{kind: slow, pace: 0.5}]")
+	aged       = timed.With("damage.0.kind=ageing")
+	combined   = timed.With("damage.0.with=[{kind: prune, levels: 0.2}, {kind: ageing, levels: 0.1}]")
+	protected  = randomPatterns.With("repair=[{kind: protect, share: 0.2, by: random}]")
+	attributed = randomPatterns.With("attribution.methods=shapley")
 	fromTables = studytest.Study{
 		Text:   randomPatterns.Text,
 		Set:    []string{"task.patterns={file: first, on_from: 2}", "task.cues={file: first, on_from: 2}"},
@@ -39,6 +44,7 @@ type reach int
 
 const (
 	nothing reach = iota
+	attributions
 	treatedTrials
 	damagedTrials
 	allTrials
@@ -115,12 +121,53 @@ var changes = []struct {
 	{randomPatterns, "damage.0.levels=0.51", damagedTrials},
 	{scrambled, "damage.0.steps=1", nothing},
 	{scrambled, "damage.0.steps=2", damagedTrials},
+	{timed, "damage.0.until_error=0.5", damagedTrials},
+	{timed.With("damage.0.until_error=0.5"), "damage.0.until_error=0.4", damagedTrials},
+	{timed.With("damage.0.until_error=0.5", "damage.0.steps="), "damage.0.steps=10000", nothing},
+	{aged, "damage.0.sigma=0.1", damagedTrials},
+	{aged, "damage.0.growth=0.01", damagedTrials},
+	{aged, "damage.0.onset=5", damagedTrials},
+	{timed, "damage.0.with={kind: prune, levels: 0.2}", damagedTrials},
+	{combined, "damage.0.with.0.kind=neuron-loss", damagedTrials},
+	{combined, "damage.0.with.0.levels=0.3", damagedTrials},
+	{combined, "damage.0.with.0.order=random", nothing},
+	{combined, "damage.0.with.0.order=weakest", damagedTrials},
+	{combined, "damage.0.with.0.directed=true", damagedTrials},
+	{combined, "damage.0.with.1.sigma=0.1", damagedTrials},
+	{combined, "damage.0.with.1.growth=0.01", damagedTrials},
+	{combined, "damage.0.with.1.onset=5", damagedTrials},
+
 	{randomPatterns, "repair.0.kind=Retrain", nothing},
 	{randomPatterns, "repair.0.name=mine", nothing},
 	{randomPatterns, "repair.0.epochs=5", treatedTrials},
+	{randomPatterns, "repair.0.kind=rehearse", treatedTrials},
+	{randomPatterns, "repair.0.rule=storkey", treatedTrials},
+	{randomPatterns.With("repair.0.rule=storkey"), "repair.0.rule=Storkey", nothing},
+	{randomPatterns.With("damage={kind: randomise, levels: 9}"), "repair.0.frozen=true", treatedTrials},
+	{randomPatterns.With("repair.0.kind=rehearse"), "repair.0.memories=[1]", treatedTrials},
+	{randomPatterns.With("repair=[{kind: limit-load, keep: 2}]"), "repair.0.keep=3", treatedTrials},
+	{randomPatterns.With("repair.0.kind=compensate"), "repair.0.strength=0.5", treatedTrials},
+	{protected, "repair.0.share=0.3", treatedTrials},
+	{protected, "repair.0.by=Random", nothing},
+	{protected, "repair.0.elements=synapses", nothing},
+	{protected.With("damage.0.with={kind: neuron-loss, levels: 0.2}"), "repair.0.elements=neurons", treatedTrials},
+	{timed, "repair.0.from=3", treatedTrials},
+	{timed, "repair.0.pace=0", treatedTrials},
+
+	{randomPatterns, "attribution=saliency", attributions},
+	{attributed, "attribution.methods=single-lesion", attributions},
+	{attributed, "attribution.elements=synapses", nothing},
+	{attributed, "attribution.elements=neurons", attributions},
+	{attributed, "attribution.orders=200", nothing},
+	{attributed, "attribution.orders=50", attributions},
+	{attributed, "attribution.replicates=10", nothing},
+	{attributed, "attribution.replicates=3", attributions},
+	{attributed, "damage.0.levels=0.51", damagedTrials},
+	{attributed, "model.sweeps=1", allTrials},
+	{randomPatterns.With("sweep.seed=[1, 2]"), "rank.healthy_above=0.5", nothing},
 }
 
-// keysOf lists the keys of checkpoints and then of trials, in the order of the blocks.
+// keysOf lists the keys of checkpoints, trials and attributions, in the order of the blocks.
 func keysOf(plan *study.Plan) []string {
 	var keys []string
 	for _, training := range plan.Trainings {
@@ -131,17 +178,20 @@ func keysOf(plan *study.Plan) []string {
 			keys = append(keys, piece.Key())
 		}
 	}
+	for _, block := range plan.Attributions {
+		keys = append(keys, block.Piece.Key())
+	}
 	return keys
 }
 
 func TestKeysChangeWithWhatMattersAndNothingElse(t *testing.T) {
-	// The order is: checkpoints, healthy, damaged, treated, damaged and treated.
+	// The order is: checkpoints, healthy, damaged, treated, damaged and treated, and any attribution.
 	stale := map[reach][]bool{
-		nothing:       {false, false, false, false, false},
-		treatedTrials: {false, false, false, true, true},
-		damagedTrials: {false, false, true, false, true},
-		allTrials:     {false, true, true, true, true},
-		everything:    {true, true, true, true, true},
+		attributions:  {false, false, false, false, false, true},
+		treatedTrials: {false, false, false, true, true, false},
+		damagedTrials: {false, false, true, false, true, false},
+		allTrials:     {false, true, true, true, true, true},
+		everything:    {true, true, true, true, true, true},
 	}
 	for _, c := range changes {
 		before := keysOf(c.base.Plan(t))
@@ -149,8 +199,14 @@ func TestKeysChangeWithWhatMattersAndNothingElse(t *testing.T) {
 		for _, key := range keysOf(c.base.With(c.set).Plan(t)) {
 			got = append(got, !slices.Contains(before, key))
 		}
-		if !slices.Equal(got, stale[c.reach]) {
-			t.Errorf("%s changes the keys %v, want %v", c.set, got, stale[c.reach])
+		want := stale[c.reach]
+		if c.reach == nothing {
+			want = make([]bool, len(before))
+		} else if len(c.base.With(c.set).Plan(t).Attributions) == 0 {
+			want = want[:5]
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s changes the keys %v, want %v", c.set, got, want)
 		}
 	}
 }
@@ -182,8 +238,11 @@ func TestEveryKeyIsAmongTheChanges(t *testing.T) {
 	if !missing["task.cues.flip."] || !missing["damage.levels."] {
 		t.Fatalf("the walk over the schema found only %v", missing)
 	}
+	for _, refused := range []string{"name", "steps", "until_error"} {
+		delete(missing, "damage.with."+refused+".")
+	}
 	for _, c := range changes {
-		key, _, _ := strings.Cut(strings.Replace(c.set, ".0.", ".", 1), "=")
+		key, _, _ := strings.Cut(strings.NewReplacer(".0.", ".", ".1.", ".").Replace(c.set), "=")
 		maps.DeleteFunc(missing, func(path string, _ bool) bool { return strings.HasPrefix(key+".", path) })
 	}
 	if len(missing) > 0 {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/dataset"
@@ -46,11 +47,15 @@ func (*probe) Profile() family.Profile {
 		},
 		Published: []results.Published{{Damage: "prune", Level: 0.5, Metric: "fingerprint", Value: 0.5}},
 		Layout:    damage.Layout{Synapses: probeSynapses, Paired: true, Biases: 3, Neurons: 10},
-		Networks:  probeNetworks, Batch: 4, Seconds: 0.01,
+		Atlas: family.Atlas{
+			Synapse: func(int) results.Site { return results.Site{} }, Neuron: func(int) results.Site { return results.Site{} },
+			Ends: func(synapse int) (from, to int) { return synapse % 10, synapse / 10 },
+		},
+		Networks: probeNetworks, Batch: 4, Seconds: 0.01,
 	}
 }
 
-func (*probe) Train(_ context.Context, _ uint64, replicates family.Span) (family.Records, error) {
+func (*probe) Train(_ context.Context, _ uint64, replicates family.Span, _ family.Snapshots) (family.Records, error) {
 	checkpoints := family.NewRecords(replicates.Len(), 8)
 	for i := range replicates.Len() {
 		binary.LittleEndian.PutUint64(checkpoints.At(i), uint64(replicates.First+i))
@@ -69,6 +74,8 @@ func (b *probeBatch) Load(_ family.Span, checkpoints family.Records) { b.checkpo
 
 func (*probeBatch) Exhibit() []results.Recall { return []results.Recall{{Label: "probe"}} }
 
+func (*probeBatch) Export(int) []dataset.Array { return nil }
+
 func (b *probeBatch) replicate(index int) uint64 {
 	return binary.LittleEndian.Uint64(b.checkpoints.At(index))
 }
@@ -86,6 +93,9 @@ func (b *probeBatch) Evaluate(ctx context.Context, lesions []*damage.Lesion, tre
 		b.removed = append(b.removed, [3][]uint32{})
 	}
 	for i := range len(lesions) / probeNetworks {
+		if lesions[i*probeNetworks] == nil {
+			continue
+		}
 		hash := fingerprint(b.replicate(i))
 		if treatment != nil {
 			hash.add(uint64(treatment.Epochs))
@@ -115,8 +125,10 @@ func (b *probeBatch) suffer(network int, lesion *damage.Lesion, hash *fingerprin
 			hash.add(uint64(element))
 		}
 	}
-	hash.add(math.Float64bits(lesion.Scale))
-	for _, factor := range lesion.Factors {
+	for _, synapse := range lesion.Redrawn {
+		hash.add(uint64(synapse))
+	}
+	for _, factor := range slices.Concat([]float64{lesion.Scale, lesion.Boost, lesion.Sensitivity}, lesion.Factors, lesion.Draws) {
 		hash.add(math.Float64bits(factor))
 	}
 }

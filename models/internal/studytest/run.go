@@ -1,6 +1,7 @@
 package studytest
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/lesionlab/lesionlab/models/analysis"
@@ -12,62 +13,137 @@ import (
 	"github.com/lesionlab/lesionlab/models/trial"
 )
 
-// Run puts every block of the study's plan through training and evaluation, and analyses them.
+// Run returns the findings of the study.
 func (s Study) Run(t testing.TB) *results.Findings {
 	t.Helper()
-	plan := s.Plan(t)
-	checkpoints := map[string]family.Records{}
-	for _, training := range plan.Trainings {
-		checkpoints[training.Checkpoints.Key()] = Train(t, training.Arm, training.Checkpoints.Replicates).Checkpoints
-	}
-	outcomes := map[string]trial.Outcome{}
-	for _, block := range plan.Evaluations {
-		var jobs []trial.Job
-		for _, condition := range block.Conditions {
-			jobs = append(jobs, trial.Job{Condition: condition.Condition, From: block.Replicates.First})
-		}
-		healthy := trial.Healthy{
-			Model: block.Arm.Built, Seed: block.Arm.Seed, Replicates: block.Replicates,
-			Checkpoints: checkpoints[block.Arm.Checkpoints(block.Replicates).Key()],
-		}
-		ran, err := trial.Run(t.Context(), healthy, jobs)
+	return s.Tabulate(t).Findings
+}
+
+// Output is a finished study's findings, with its last plan and the rows of its large tables.
+type Output struct {
+	*results.Findings
+	Plan        *study.Plan
+	Series      []results.Series
+	Traces      []results.Trace
+	Predictions []results.Predictions
+	// Attributed has every replicate's attributions, where the findings have only the first's.
+	Attributed []results.Attribution
+}
+
+// Tabulate runs the study round by round, as the workflow does, and analyses the last.
+func (s Study) Tabulate(t testing.TB) *Output {
+	t.Helper()
+	parsed, err := s.Parse()
+	Must(t, err)
+	prepared, err := s.prepare(parsed)
+	Must(t, err)
+	stored := memory{map[string]trial.Healthy{}, map[string]trial.Outcome{}}
+	var plan *study.Plan
+	for finished, last := 0, false; !last; finished++ {
+		plan, last, err = analysis.Next(parsed, prepared, finished, stored.load)
 		Must(t, err)
-		for i, piece := range block.Trials() {
-			outcomes[piece.Key()] = ran[i]
+		for _, block := range plan.Evaluations {
+			stored.evaluate(t, block)
 		}
 	}
-	return Analyse(t, plan, func(arm *study.Arm, condition *study.Condition, values [][]float64) []results.Recall {
-		for _, span := range arm.Spans() {
-			for m := range values {
-				trial.ReadScores(values[m][span.First:span.End], outcomes[condition.Trials(span).Key()].Records, m)
-			}
+	output := tabulate(t, plan, stored.load)
+	for _, block := range plan.Attributions {
+		healthy := stored.healthy(t, block.Arm, block.Within)
+		healthy.Replicates.End = block.Piece.Replicates.End
+		records, err := trial.Attribute(t.Context(), healthy, block.Piece.Replicates.First, block.Request)
+		Must(t, err)
+		named := analysis.Attributions(block, records)
+		if output.Attributed = append(output.Attributed, named...); named[0].Replicate == 0 {
+			output.Attributions = append(output.Attributions, named[0])
 		}
-		return outcomes[condition.Trials(arm.Spans()[0]).Key()].Exhibit
-	})
+	}
+	return output
+}
+
+// memory stands in for the store, under the same keys.
+type memory struct {
+	trained  map[string]trial.Healthy
+	outcomes map[string]trial.Outcome
+}
+
+func (m memory) healthy(t testing.TB, arm *study.Arm, replicates family.Span) trial.Healthy {
+	t.Helper()
+	key := arm.Checkpoints(replicates).Key()
+	if _, found := m.trained[key]; !found {
+		m.trained[key] = Train(t, arm, replicates)
+	}
+	return trial.Healthy{Model: arm.Built, Seed: arm.Seed, Replicates: replicates, Checkpoints: m.trained[key].Checkpoints}
+}
+
+func (m memory) evaluate(t testing.TB, block study.Evaluation) {
+	t.Helper()
+	var jobs []trial.Job
+	var keys []string
+	for i, piece := range block.Trials() {
+		if _, found := m.outcomes[piece.Key()]; !found {
+			jobs, keys = append(jobs, trial.Job{Condition: block.Conditions[i].Condition, From: block.Replicates.First}), append(keys, piece.Key())
+		}
+	}
+	outcomes, err := trial.Run(t.Context(), m.healthy(t, block.Arm, block.Replicates), jobs)
+	Must(t, err)
+	for i, key := range keys {
+		m.outcomes[key] = outcomes[i]
+	}
+}
+
+func (m memory) load(arm *study.Arm, condition *study.Condition) (trial.Trials, error) {
+	trials := trial.NewTrials(&condition.Shape, arm.Replicates)
+	for _, span := range arm.Spans() {
+		outcome, found := m.outcomes[condition.Trials(span).Key()]
+		if !found {
+			return trials, fmt.Errorf("%v is needed before any round has run it", condition.Names)
+		}
+		if trials.Fill(span.First, outcome.Records); span.First == 0 {
+			trials.Exhibit = outcome.Exhibit
+		}
+	}
+	return trials, nil
 }
 
 // Filler writes a condition's scores into values, by metric and replicate, and returns its exhibit.
 type Filler func(arm *study.Arm, condition *study.Condition, values [][]float64) []results.Recall
 
+// Load is an analysis.Loader. Whatever a condition holds beside its metrics is zero.
+func (fill Filler) Load(arm *study.Arm, condition *study.Condition) (trial.Trials, error) {
+	trials := trial.NewTrials(&condition.Shape, arm.Replicates)
+	trials.Fill(0, family.NewRecords(arm.Replicates, 8*condition.Shape.Len()))
+	trials.Exhibit = fill(arm, condition, trials.Values)
+	return trials, nil
+}
+
 // Analyse returns the findings of a plan whose scores come from fill.
 func Analyse(t testing.TB, plan *study.Plan, fill Filler) *results.Findings {
 	t.Helper()
-	load := func(arm *study.Arm, condition *study.Condition) (analysis.Trials, error) {
-		values := make([][]float64, len(arm.Profile.Metrics))
-		for m := range values {
-			values[m] = make([]float64, arm.Replicates)
-		}
-		return analysis.Trials{Values: values, Exhibit: fill(arm, condition, values)}, nil
-	}
-	findings, err := analysis.Analyse(plan, load, func(results.Series) error { return nil })
+	return tabulate(t, plan, fill.Load).Findings
+}
+
+func tabulate(t testing.TB, plan *study.Plan, load analysis.Loader) *Output {
+	t.Helper()
+	output := &Output{Plan: plan}
+	var err error
+	output.Findings, err = analysis.Analyse(plan, load, analysis.Rows{
+		Series: appendTo(&output.Series), Trace: appendTo(&output.Traces), Predictions: appendTo(&output.Predictions),
+	})
 	Must(t, err)
-	return findings
+	return output
+}
+
+func appendTo[Row any](rows *[]Row) func(Row) error {
+	return func(row Row) error {
+		*rows = append(*rows, row)
+		return nil
+	}
 }
 
 // Train returns a span of the arm's healthy replicates.
 func Train(t testing.TB, arm *study.Arm, replicates family.Span) trial.Healthy {
 	t.Helper()
-	checkpoints, err := arm.Built.Train(t.Context(), arm.Seed, arm.Checkpoints(replicates).Replicates)
+	checkpoints, err := arm.Built.Train(t.Context(), arm.Seed, arm.Checkpoints(replicates).Replicates, family.Snapshots{})
 	Must(t, err)
 	return trial.Healthy{Model: arm.Built, Seed: arm.Seed, Replicates: replicates, Checkpoints: checkpoints}
 }

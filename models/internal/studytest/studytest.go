@@ -45,6 +45,14 @@ func (s Study) TryPlan() (*study.Plan, error) {
 
 // Bind gives a parsed or restored study its tables, and plans it.
 func (s Study) Bind(parsed *study.Study) (*study.Plan, error) {
+	prepared, err := s.prepare(parsed)
+	if err != nil {
+		return nil, err
+	}
+	return study.NewPlan(parsed, prepared)
+}
+
+func (s Study) prepare(parsed *study.Study) (map[string]*dataset.Table, error) {
 	prepared := map[string]*dataset.Table{}
 	for _, variant := range parsed.Variants {
 		var tables []*dataset.Table
@@ -67,7 +75,7 @@ func (s Study) Bind(parsed *study.Study) (*study.Plan, error) {
 			}
 		}
 	}
-	return study.NewPlan(parsed, prepared)
+	return prepared, nil
 }
 
 // Plan returns the plan of a study that must be valid.
