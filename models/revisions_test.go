@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/lesionlab/lesionlab/models/analysis"
+	"github.com/lesionlab/lesionlab/models/attribution"
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/family"
@@ -120,15 +121,33 @@ damage:
   - {kind: decay, steps: 7, levels: [0.9, 0.5]}
 repair: [{kind: retrain, epochs: 3}]`}
 
+var progressive = probe.With(`damage=[
+  {kind: randomise, levels: [3, 20], with: {kind: sensitivity, levels: [0.5, 2]}},
+  {kind: ageing, sigma: 0.1, growth: 0.01, onset: 2, levels: 0.05, until_error: 0.9, steps: 120},
+  {kind: decay, steps: 4, levels: 0.8, with: [{kind: prune, levels: 0.3}, {kind: neuron-loss, levels: 0.4}]}]`,
+	`repair=[{kind: compensate, strength: 0.5}, {kind: slow, from: 2, pace: 0.5},
+  {kind: protect, share: 0.2}, {kind: protect, share: 0.3, by: single-lesion, elements: neurons}]`)
+
 func trialOutput(t *testing.T) []any {
-	arm := probe.Arm(t)
+	output := []any{outcomesOf(t, probe.Arm(t)), outcomesOf(t, progressive.Arm(t))}
+	for _, elements := range []string{repair.Synapses, repair.Neurons} {
+		for _, method := range []string{attribution.Saliency, attribution.SingleLesion, attribution.Shapley} {
+			records, err := trial.Attribute(t.Context(), studytest.Train(t, probe.Arm(t), family.Span{End: 2}), 0, attribution.NewRequest(method, elements, 3))
+			studytest.Must(t, err)
+			output = append(output, records)
+		}
+	}
+	return output
+}
+
+func outcomesOf(t *testing.T, arm *study.Arm) []trial.Outcome {
 	var jobs []trial.Job
 	for _, condition := range arm.Conditions {
 		jobs = append(jobs, trial.Job{Condition: condition.Condition})
 	}
 	outcomes, err := trial.Run(t.Context(), studytest.Train(t, arm, family.Span{End: arm.Replicates}), jobs)
 	studytest.Must(t, err)
-	return []any{outcomes}
+	return outcomes
 }
 
 func datasetOutput(t *testing.T) (output []any) {

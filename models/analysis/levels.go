@@ -35,7 +35,13 @@ type search struct {
 
 func newSearch(plan *study.Plan) *search {
 	s := &search{plan, map[entryName]damage.Levels{}}
-	s.choose(func(entry *damage.Entry) damage.Levels { return entry.Ladder() })
+	var layouts []damage.Layout
+	for _, arm := range plan.Arms {
+		if !arm.Baseline {
+			layouts = append(layouts, arm.Profile.Layout)
+		}
+	}
+	s.choose(func(entry *damage.Entry) damage.Levels { return entry.Ladder(layouts) })
 	return s
 }
 

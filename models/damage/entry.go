@@ -99,12 +99,16 @@ func (e *Entry) checkPart(i int, part *Entry) (err error) {
 		}
 	}()
 	kind := kinds[part.Kind]
-	for _, level := range part.Levels {
+	for place, level := range part.Levels {
+		key := "levels"
+		if len(part.Levels) > 1 {
+			key = settings.Item(key, place)
+		}
 		if level > kind.most {
-			return settings.OutOfRange("levels", level, "at least 0 and at most "+settings.Number(kind.most), kind.most == 1)
+			return settings.OutOfRange(key, level, "at least 0 and at most "+settings.Number(kind.most), kind.most == 1)
 		}
 		if kind.whole && level != math.Trunc(level) {
-			return settings.Problemf("levels", "%g is not a whole number of weights", level)
+			return settings.Problemf(key, "%g is not a whole number of weights", level)
 		}
 	}
 	harmless := !slices.ContainsFunc(part.Levels, func(level float64) bool { return level != kind.harmless })

@@ -6,8 +6,19 @@ import (
 	"strconv"
 )
 
-// Ladder returns the levels, from mild to severe, that a search for the collapse tries first.
-func (e *Entry) Ladder() Levels { return slices.Clone(kinds[e.Kind].ladder) }
+// Ladder returns the levels, from mild to severe, that a search for the collapse tries first on
+// networks of these layouts. A ladder of counts has a rung at all of each one's synapses.
+func (e *Entry) Ladder(layouts []Layout) Levels {
+	ladder := slices.Clone(kinds[e.Kind].ladder)
+	if !kinds[e.Kind].whole {
+		return ladder
+	}
+	for _, layout := range layouts {
+		ladder = append(ladder, float64(layout.Synapses))
+	}
+	slices.Sort(ladder)
+	return slices.Compact(ladder)
+}
 
 // Between returns about count tidy, evenly spaced levels from mild to severe, without the harmless one.
 func (e *Entry) Between(mild, severe float64, count int) Levels {

@@ -87,21 +87,33 @@ func TestRetrainingLetters(t *testing.T) {
 	studytest.AllNear(t, "response: pruned, then retrained", percentages(findings, "response")[2:], []float64{36.3, 86.1}, 2)
 }
 
-func TestTreatmentsOfRandomPatterns(t *testing.T) {
-	t.Parallel()
-	halfPruned := studytest.Study{Text: `
+var halfPruned = studytest.Study{Text: `
 replicates: 1000
 model: {kind: hopfield}
 task: {patterns: {random: 10, size: 100}, cues: {flip: 0.1}}
 damage: [{kind: prune, levels: 0.5}]`}
+
+func TestTreatmentsOfRandomPatterns(t *testing.T) {
+	t.Parallel()
 	retrained := percentages(halfPruned.With("repair=retrain").Run(t), "response")
 	studytest.AllNear(t, "undamaged, pruned, retrained", []float64{retrained[0], retrained[2], retrained[3]}, []float64{94.1, 36.3, 100}, 4)
 	for set, want := range map[string]float64{
-		"model.rule=pseudo-inverse": 86.1, "model.rule=storkey": 84.3, "task.stored=5": 97.3,
+		"repair={kind: retrain, rule: pseudo-inverse}": 86.1, "repair={kind: retrain, rule: storkey}": 84.3,
+		"repair={kind: limit-load, keep: 5}": 97.3, "repair=rehearse": 35.7,
 		"damage.0.order=weakest": 90.9, "damage.0.order=strongest": 0,
 	} {
-		studytest.Near(t, set, percentages(halfPruned.With(set).Run(t), "response")[1], want, 4)
+		responses := percentages(halfPruned.With(set).Run(t), "response")
+		studytest.Near(t, set, responses[len(responses)-1], want, 4)
 	}
+	three := percentages(halfPruned.With("repair={kind: rehearse, memories: [1, 2, 3]}").Run(t), "response_rehearsed", "response_others")
+	studytest.AllNear(t, "three rehearsed, and the rest", []float64{three[1], three[3]}, []float64{98.9, 0.6}, 4)
+}
+
+func TestCompensationUnderAThreshold(t *testing.T) {
+	t.Parallel()
+	findings := halfPruned.With("replicates=100", "model.threshold=0.4", "task.patterns.size=500", "task.match=overlap",
+		"repair=[{kind: compensate, strength: 0.5}, compensate]").Run(t)
+	studytest.AllNear(t, "retrieved at k = 0, 0.5 and 1", studytest.Means(findings, "response")[3:], []float64{0, 0.58, 1}, retrievalTolerance)
 }
 
 func TestED50OfRandomPatterns(t *testing.T) {

@@ -53,7 +53,7 @@ func (e *Entry) Needs() string {
 	case e.Kind == Protect:
 		return "damage to synapses; for neuron-loss, set elements: neurons"
 	case e.Frozen:
-		return "randomise"
+		return "randomise, without until_error"
 	default:
 		return "damage without until_error"
 	}

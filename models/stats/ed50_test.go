@@ -32,20 +32,20 @@ func TestED50OfCurvesWithoutNoise(t *testing.T) {
 			series = append(series, []float64{mean, mean, mean})
 		}
 		got := stats.ED50(c.levels, stats.NewResampler(1, 3).Samples(series), c.chance)
-		studytest.AllNear(t, name, numbers(got), []float64{c.want, c.want, c.want}, 1e-12)
+		studytest.AllNear(t, name, studytest.Numbers(got), []float64{c.want, c.want, c.want}, 1e-12)
 	}
 }
 
 func TestED50LeavesOpenTheBoundThatLiesBeyondTheLevels(t *testing.T) {
 	curve := stats.NewResampler(1, 100).Samples([][]float64{ones(100, 100), ones(48, 100)})
 	if up := stats.ED50([]float64{0, 1}, curve, 0); up.Estimate == nil || up.Low == nil || up.High != nil {
-		t.Errorf("rising levels give %v", numbers(up))
+		t.Errorf("rising levels give %v", studytest.Numbers(up))
 	}
 	if down := stats.ED50([]float64{1, 0}, curve, 0); down.Estimate == nil || down.Low != nil || down.High == nil {
-		t.Errorf("falling levels give %v", numbers(down))
+		t.Errorf("falling levels give %v", studytest.Numbers(down))
 	}
 	single := stats.ED50([]float64{0, 1}, stats.NewResampler(1, 1).Samples([][]float64{{1}, {0}}), 0)
-	studytest.AllNear(t, "one replicate", numbers(single), []float64{0.5, -1, -1}, 0)
+	studytest.AllNear(t, "one replicate", studytest.Numbers(single), []float64{0.5, -1, -1}, 0)
 }
 
 // Each replicate fails at its own uniform level, as under nested damage, so ED50 is the median of

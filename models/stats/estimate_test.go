@@ -35,17 +35,6 @@ func draw(count, n int, value func() float64) [][]float64 {
 	return series
 }
 
-// numbers lists the estimate and its bounds, with −1 for nil.
-func numbers(interval results.Interval) []float64 {
-	list := []float64{-1, -1, -1}
-	for i, value := range []*float64{interval.Estimate, interval.Low, interval.High} {
-		if value != nil {
-			list[i] = *value
-		}
-	}
-	return list
-}
-
 func ones(count, n int) []float64 {
 	return append(slices.Repeat([]float64{1}, count), make([]float64, n-count)...)
 }
@@ -78,7 +67,7 @@ func TestIntervalsCoverTheMean(t *testing.T) {
 func TestTInterval(t *testing.T) {
 	values := append(slices.Repeat([]float64{1e6 + 1, 1e6 - 1}, 1250), 1e6) // a variance of exactly 1
 	margin := 1.960913 / math.Sqrt(2501)                                    // t with 2,500 degrees of freedom
-	studytest.AllNear(t, "interval", numbers(sample(values).Interval()), []float64{1e6, 1e6 - margin, 1e6 + margin}, 1e-7)
+	studytest.AllNear(t, "interval", studytest.Numbers(sample(values).Interval()), []float64{1e6, 1e6 - margin, 1e6 + margin}, 1e-7)
 	studytest.Near(t, "lower bound of a rare event", *sample(ones(1, 3000)).RateInterval().Low, 0, 0)
 }
 
@@ -89,17 +78,17 @@ func TestWilsonInterval(t *testing.T) {
 		low, high float64
 	}{{81, 263, 0.2553, 0.3662}, {15, 148, 0.0624, 0.1605}, {0, 20, 0, 0.1611}, {1, 29, 0.0061, 0.1718}, {20, 20, 0.8389, 1}} {
 		want := []float64{float64(c.count) / float64(c.n), c.low, c.high}
-		studytest.AllNear(t, fmt.Sprint(c.count, " of ", c.n), numbers(sample(ones(c.count, c.n)).Wilson()), want, 0.00005)
+		studytest.AllNear(t, fmt.Sprint(c.count, " of ", c.n), studytest.Numbers(sample(ones(c.count, c.n)).Wilson()), want, 0.00005)
 	}
 }
 
 func TestSamplesWithoutSpread(t *testing.T) {
 	for _, n := range []int{2, 77, 3000} {
-		studytest.AllNear(t, "equal values", numbers(sample(slices.Repeat([]float64{0.1}, n)).Interval()), []float64{0.1, 0.1, 0.1}, 0)
+		studytest.AllNear(t, "equal values", studytest.Numbers(sample(slices.Repeat([]float64{0.1}, n)).Interval()), []float64{0.1, 0.1, 0.1}, 0)
 		studytest.Near(t, "p of no difference", *against(make([]float64, n))[0].P(), 1, 0)
 	}
 	single := against([]float64{1})[0]
-	studytest.AllNear(t, "one replicate", append(numbers(single.Interval()), numbers(single.Wilson())...), []float64{1, -1, -1, 1, -1, -1}, 0)
+	studytest.AllNear(t, "one replicate", append(studytest.Numbers(single.Interval()), studytest.Numbers(single.Wilson())...), []float64{1, -1, -1, 1, -1, -1}, 0)
 	if single.P() != nil {
 		t.Error("one replicate has a p-value")
 	}
@@ -114,8 +103,8 @@ func TestDifferencesArePaired(t *testing.T) {
 			shifted[i] = value - 0.01
 		}
 		differences := stats.NewResampler(1, n).Differences([][]float64{shifted, control}, [][]float64{control, shifted})
-		studytest.AllNear(t, "down", numbers(differences[0].Interval()), []float64{-0.01, -0.01, -0.01}, 1e-9)
-		studytest.AllNear(t, "up", numbers(differences[1].Interval()), []float64{0.01, 0.01, 0.01}, 1e-9)
+		studytest.AllNear(t, "down", studytest.Numbers(differences[0].Interval()), []float64{-0.01, -0.01, -0.01}, 1e-9)
+		studytest.AllNear(t, "up", studytest.Numbers(differences[1].Interval()), []float64{0.01, 0.01, 0.01}, 1e-9)
 		if p := *differences[0].P(); p <= 0 && n <= stats.MostBootstrapped || p > 1.0/stats.Resamples {
 			t.Errorf("%d replicates that all fall give p = %g", n, p)
 		}

@@ -49,9 +49,10 @@ func KaplanMeier(times []float64, censored []bool) Survival {
 }
 
 // Median returns the first time at which survival is at most a half, and as its bounds the times
-// at which the two bands are. What is never reached is nil, and so are the bounds of a single run.
+// at which the two bands are. What is never reached is nil, and so are the bounds of too few runs.
 func (s Survival) Median(runs int) results.Interval {
 	const half = 0.5 + 1e-12 // a product of fractions that is a half but for rounding
+	const fewestBounded = 6  // with fewer, not even the least and greatest time make a 95% interval
 	firstAtHalf := func(share func(results.Interval) *float64) *float64 {
 		for i, point := range s.Points {
 			if value := share(point); value == nil || *value <= half {
@@ -61,7 +62,7 @@ func (s Survival) Median(runs int) results.Interval {
 		return nil
 	}
 	median := results.Interval{Estimate: firstAtHalf(func(p results.Interval) *float64 { return p.Estimate })}
-	if runs > 1 {
+	if runs >= fewestBounded {
 		median.Low = firstAtHalf(func(p results.Interval) *float64 { return p.Low })
 		median.High = firstAtHalf(func(p results.Interval) *float64 { return p.High })
 	}

@@ -88,7 +88,7 @@ func (a *Arm) describe() error {
 func (a *Arm) describeRepair(entry *repair.Entry) (string, error) {
 	// Teaching also changes a healthy network, so it is worth running with no damage at all.
 	actsOnSome := slices.ContainsFunc(a.Damage, func(d damage.Entry) bool { return entry.ActsOn(&d) })
-	if !actsOnSome && (len(a.Damage) > 0 || !entry.Teaches()) {
+	if !actsOnSome && (len(a.Damage) > 0 || !entry.Teaches() || entry.Frozen) {
 		return "", settings.Problemf("", "%s cannot have an effect: it needs %s", entry.Kind, entry.Needs())
 	}
 	if entry.Teaches() {
@@ -171,7 +171,7 @@ func (a *Arm) identify() {
 // SharesCohort reports whether two arms that classify cases classify the same ones.
 func (a *Arm) SharesCohort(other *Arm) bool {
 	shared := slices.ContainsFunc(a.Inputs, func(digest string) bool { return slices.Contains(other.Inputs, digest) })
-	return shared && a.Profile.Cohort.Units() == other.Profile.Cohort.Units()
+	return a == other || shared && a.Profile.Cohort.Units() == other.Profile.Cohort.Units()
 }
 
 // Spans returns the replicates of each block, aligned from zero.

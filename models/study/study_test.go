@@ -58,7 +58,7 @@ func TestMistakesSayWhereTheyAre(t *testing.T) {
 		"study.yaml:1: the key task is missing":                                      edited("task:\n  patterns: letters\n", ""),
 		"study.yaml:4: task: the key patterns is missing":                            edited("patterns: letters", "match: exact"),
 		"study.yaml:6: task.stored: 9 is out of range: it must be at most 5":         edited("letters", "letters\n  stored: 9"),
-		"study.yaml:8: damage.0.levels: 30 is out of range":                          edited("0.5", "30"),
+		"study.yaml:8: damage.0.levels.1: 30 is out of range":                        edited("0.5", "30"),
 		"study.yaml:8: damage.0.levels: 0.1 is given twice":                          edited("0.5", "0.1"),
 		"study.yaml:8: damage.0.levels: prune does nothing":                          edited("0.1, 0.5", "0"),
 		"study.yaml:8: damage.0.levels: give at least one value":                     edited("0.1, 0.5", ""),

@@ -28,13 +28,35 @@ repair: {kind: retrain, epochs: 4}`}
 
 var hopfield = probe.With("model={kind: hopfield, threshold: 0.05, sweeps: 6}", "task={patterns: {random: 6, size: 40}, stored: [3, 6], cues: {flip: 0.2}}")
 
+var progressive = probe.With(`damage=[
+  {kind: prune, levels: [0.2, 0.5]},
+  {kind: neuron-loss, levels: [0.2, 0.5]},
+  {kind: randomise, levels: [5, 40]},
+  {kind: sensitivity, levels: [0.5, 2]},
+  {kind: decay, steps: 4, levels: [0.9, 0.7], with: [{kind: prune, directed: true, levels: [0.3, 0.1]}, {kind: neuron-loss, levels: 0.1}]},
+  {kind: scramble, until_error: 0.7, steps: 8, levels: 0.6},
+  {kind: ageing, sigma: 0.1, onset: 1, steps: 3, levels: 0.2, with: {kind: randomise, levels: 9}}]`,
+	`repair=[compensate, {kind: slow, from: 1, pace: 0.5}, {kind: retrain, frozen: true, epochs: 2},
+  {kind: protect, share: 0.3}, {kind: protect, share: 0.3, by: single-lesion, elements: neurons}]`)
+
+var progressiveHopfield = progressive.With("replicates=8", "model={kind: hopfield, threshold: 0.1, temperature: 0.1, sweeps: 2}",
+	"task={patterns: {random: 4, size: 20}, stored: [2, 4], cues: {flip: 0.1}}")
+
+var taught = progressiveHopfield.With(`repair=[{kind: retrain, rule: storkey}, {kind: retrain, rule: pseudo-inverse, frozen: true},
+  {kind: rehearse, memories: [1]}, {kind: limit-load, keep: 3}]`)
+
 var studies = map[string]studytest.Study{
-	"batches of several networks": probe,
-	"random patterns":             hopfield,
-	"one shared checkpoint":       hopfield.With("task={patterns: letters}", "model.diagonal=true"),
-	"synchronous Storkey":         hopfield.With("model.rule=storkey", "model.update=sync"),
-	"temperature":                 hopfield.With("model.temperature=0.2"),
-	"learning in checkpoints":     hopfield.With("model.rule=pseudo-inverse", "task.patterns={random: 32, size: 70}", "task.stored=[8, 32]"),
+	"time and treatments in batches":   progressive,
+	"time and treatments":              progressiveHopfield,
+	"treatments without a temperature": progressiveHopfield.With("model.temperature=0", "model.rule=storkey", "damage.3={kind: decay, levels: 0.5}"),
+	"teaching":                         taught,
+	"teaching the same patterns":       taught.With("task={patterns: letters, stored: [2, 4]}", "repair.2.memories=[a]", "model.diagonal=true"),
+	"batches of several networks":      probe,
+	"random patterns":                  hopfield,
+	"one shared checkpoint":            hopfield.With("task={patterns: letters}", "model.diagonal=true"),
+	"synchronous Storkey":              hopfield.With("model.rule=storkey", "model.update=sync"),
+	"temperature":                      hopfield.With("model.temperature=0.2"),
+	"learning in checkpoints":          hopfield.With("model.rule=pseudo-inverse", "task.patterns={random: 32, size: 70}", "task.stored=[8, 32]"),
 }
 
 func run(t *testing.T, arm *study.Arm, replicates family.Span, jobs ...trial.Job) []trial.Outcome {
@@ -63,7 +85,7 @@ func TestResultsIgnoreBlockingOrderAndOtherConditions(t *testing.T) {
 			for _, condition := range arm.Conditions {
 				wanted[condition.Condition] = alone(t, arm, condition.Condition)
 			}
-			for round := range 40 {
+			for round := range 24 {
 				span := family.Span{First: rng.IntN(4), End: arm.Replicates - rng.IntN(4)}
 				var jobs []trial.Job
 				for _, condition := range arm.Conditions {

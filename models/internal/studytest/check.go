@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/lesionlab/lesionlab/models/results"
 )
 
 // Must ends the test if err is not nil.
@@ -39,4 +41,15 @@ func Refused(t testing.TB, err error, phrases ...string) {
 			t.Errorf("got error %v, want one that says %q", err, phrase)
 		}
 	}
+}
+
+// Numbers lists an estimate and its bounds, with −1 for nil.
+func Numbers(interval results.Interval) []float64 {
+	list := []float64{-1, -1, -1}
+	for i, value := range []*float64{interval.Estimate, interval.Low, interval.High} {
+		if value != nil {
+			list[i] = *value
+		}
+	}
+	return list
 }

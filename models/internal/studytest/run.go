@@ -190,3 +190,14 @@ func Means(findings *results.Findings, metric string) []float64 {
 	}
 	return means
 }
+
+// Values returns one metric's value in every replicate of each condition, in the order of Means.
+func (o *Output) Values(metric string) [][]float64 {
+	var values [][]float64
+	for _, series := range o.Series {
+		if series.Metric == metric {
+			values = append(values, series.Values)
+		}
+	}
+	return values
+}

@@ -1,0 +1,61 @@
+package analysis_test
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/lesionlab/lesionlab/models/analysis"
+	"github.com/lesionlab/lesionlab/models/internal/studytest"
+	"github.com/lesionlab/lesionlab/models/results"
+	"github.com/lesionlab/lesionlab/models/study"
+	"github.com/lesionlab/lesionlab/models/trial"
+)
+
+const cases = 400
+
+// cohort's predictions are 1 for a case that is right and 0 for one that is wrong.
+type cohort struct{}
+
+func (cohort) Units() int                               { return cases }
+func (cohort) Width() int                               { return cases }
+func (cohort) Table(int, []float64) results.Predictions { return results.Predictions{} }
+
+func (cohort) Rescorer(predictions []float64) func([]float32, []float64) {
+	return func(counts []float32, scores []float64) {
+		scores[0] = 0
+		for unit, count := range counts {
+			scores[0] += float64(count) * predictions[unit] / cases
+		}
+	}
+}
+
+func TestCohortIsResampledInsteadOfItsReplicates(t *testing.T) {
+	plan := probe.With("replicates=3", "damage={kind: prune, levels: 0.5}", "repair=[]").Plan(t)
+	arm := plan.Arms[0]
+	arm.Profile.Cohort, arm.Profile.Metrics[0].OverUnits = cohort{}, true
+	for i := range arm.Conditions {
+		arm.Conditions[i].Shape = trial.ShapeOf(&arm.Profile, arm.Conditions[i].Condition)
+	}
+	// Every replicate gets the same 80% of the cases right in health, and 60% after damage.
+	load := func(_ *study.Arm, condition *study.Condition) (trial.Trials, error) {
+		trials, right := trial.NewTrials(&condition.Shape, 3), 320-int(160*condition.Level)
+		for replicate := range trials.Details {
+			trials.Values[0][replicate] = float64(right) / cases
+			trials.Details[replicate] = append(slices.Repeat([]float64{1}, right), make([]float64, cases-right)...)
+		}
+		return trials, nil
+	}
+	tables := 0
+	findings, err := analysis.Analyse(plan, load, analysis.Rows{
+		Series:      func(results.Series) error { return nil },
+		Predictions: func(results.Predictions) error { tables++; return nil },
+	})
+	studytest.Must(t, err)
+	margin, difference := 1.96*math.Sqrt(0.8*0.2/cases), findings.Differences[0]
+	studytest.AllNear(t, "healthy", studytest.Numbers(findings.Summary[0].Interval), []float64{0.8, 0.8 - margin, 0.8 + margin}, 0.005)
+	studytest.AllNear(t, "the loss", studytest.Numbers(difference.Interval), []float64{-0.2, -0.2 - margin, -0.2 + margin}, 0.005)
+	if tables != 3 {
+		t.Errorf("%d tables of predictions, want one for each healthy replicate", tables)
+	}
+}
