@@ -21,11 +21,16 @@ func (l lab) wantResumed(want outcome) (missing int) {
 	got := l.run("everything.yaml")
 	l.wantSameResults(got, want)
 	l.wantComputed(got, missing)
-	// Aggregate saves two objects, and redoes both if it was stopped between them.
-	if redone := slices.DeleteFunc(changed(), func(path string) bool { return filepath.Ext(path) == ".trials" }); len(redone) > 0 {
+	l.wantNoneRedone(changed())
+	return missing
+}
+
+func (l lab) wantNoneRedone(changed []string) {
+	l.Helper()
+	// Aggregate saves its tables and then the findings, and redoes all if it was stopped between them.
+	if redone := slices.DeleteFunc(changed, func(path string) bool { return filepath.Ext(path) == ".parquet" || filepath.Ext(path) == ".csv" }); len(redone) > 0 {
 		l.Errorf("finished work was redone: %q", redone)
 	}
-	return missing
 }
 
 // Moments are counts of stored objects rather than times, so they mean the same on any machine.

@@ -100,10 +100,7 @@ func (e *Entry) checkPart(i int, part *Entry) (err error) {
 	}()
 	kind := kinds[part.Kind]
 	for place, level := range part.Levels {
-		key := "levels"
-		if len(part.Levels) > 1 {
-			key = settings.Item(key, place)
-		}
+		key := settings.Item("levels", place)
 		if level > kind.most {
 			return settings.OutOfRange(key, level, "at least 0 and at most "+settings.Number(kind.most), kind.most == 1)
 		}
