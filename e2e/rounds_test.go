@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -66,4 +67,29 @@ func TestAKillInAnyRoundChangesNothing(t *testing.T) {
 		t.Errorf("%d kills left work undone; want some, and the same attributions", midway)
 	}
 	l.wantNoneRedone(changed())
+}
+
+func TestTimesThatSayLittleAreStillReported(t *testing.T) {
+	t.Parallel()
+	l := newLab(t)
+	l.write("extremes.yaml", `
+model: {kind: hopfield}
+task: {patterns: {random: 1, size: 30}}
+damage:
+  - {kind: scramble, name: never, levels: 0.01, until_error: 0.5, steps: 20}
+  - {kind: scramble, name: at-once, levels: 0.01, until_error: 0.5, with: {kind: prune, levels: 1}}
+sweep: {replicates: [3, 8]}`)
+	out := l.run("extremes.yaml")
+	var got []string
+	for _, row := range out.Summary {
+		if row.Metric == results.Tau {
+			got = append(got, fmt.Sprint(row.Damage, " ", row.N, " ", row.Estimate != nil && *row.Estimate == 0, " ", row.High != nil))
+		}
+	}
+	if want := []string{"never 3 false false", "at-once 3 true false", "never 8 false false", "at-once 8 true true"}; !slices.Equal(got, want) {
+		t.Errorf("damage, runs, a median of 0, and whether it is bounded: got %q, want %q", got, want)
+	}
+	if survival := l.files(out.Out)["survival.csv"]; !strings.Contains(survival, "at-once") || strings.Contains(survival, "NaN") {
+		t.Errorf("survival.csv is:\n%s", survival)
+	}
 }

@@ -71,7 +71,7 @@ func TestStagesAndRoundsFollowOneAnother(t *testing.T) {
 			}
 		}
 	}
-	if want := []string{"Large of plan-0", "Small of plan-0", "Large of plan-0-1", "Small of plan-0-1"}; !slices.Equal(order, want) {
+	if want := []string{"Large of plan-0", "Small of plan-0", "Large of plan-1", "Small of plan-1"}; !slices.Equal(order, want) {
 		t.Errorf("the order was %q, want %q", order, want)
 	}
 	if len(h.partsOf) != 1+2*2 {

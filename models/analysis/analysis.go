@@ -2,6 +2,8 @@
 package analysis
 
 import (
+	"math"
+
 	"github.com/lesionlab/lesionlab/models/results"
 	"github.com/lesionlab/lesionlab/models/stats"
 	"github.com/lesionlab/lesionlab/models/study"
@@ -138,7 +140,7 @@ func (a *analysis) addED50s() {
 	for _, treatment := range a.arm.Repair {
 		repairs = append(repairs, treatment.Name)
 	}
-	for _, damage := range a.arm.Description.Damage {
+	for d, damage := range a.arm.Description.Damage {
 		for _, repair := range repairs {
 			points := []results.Condition{{Variant: a.arm.Name, Damage: results.None, Repair: repair}}
 			for _, level := range damage.Levels {
@@ -155,13 +157,30 @@ func (a *analysis) addED50s() {
 				for i, point := range points {
 					curve[i] = a.samples[point][a.places[point].condition.Shape.Find(metric.Name)]
 				}
+				interval := stats.ED50(append([]float64{damage.Harmless}, damage.Levels...), curve, *metric.Chance)
+				if a.arm.Damage[d].AlwaysHarms() && !keepWithinLevels(&interval, damage) {
+					continue
+				}
 				a.findings.ED50 = append(a.findings.ED50, results.ED50{
-					Variant: a.arm.Name, Damage: damage.Name, Repair: repair, Metric: metric.Name, Chance: *metric.Chance,
-					Interval: stats.ED50(append([]float64{damage.Harmless}, damage.Levels...), curve, *metric.Chance),
+					Variant: a.arm.Name, Damage: damage.Name, Repair: repair, Metric: metric.Name, Chance: *metric.Chance, Interval: interval,
 				})
 			}
 		}
 	}
+}
+
+// keepWithinLevels is for a curve that does not start from health, of which nothing is known before
+// its mildest level. It drops a bound that lies there, and reports false if the estimate does.
+func keepWithinLevels(ed50 *results.Interval, damage results.Damage) bool {
+	isTooMild := func(level *float64) bool {
+		return level != nil && math.Abs(*level-damage.Harmless) < math.Abs(damage.Levels[0]-damage.Harmless)
+	}
+	for _, bound := range []**float64{&ed50.Low, &ed50.High} {
+		if isTooMild(*bound) {
+			*bound = nil
+		}
+	}
+	return !isTooMild(ed50.Estimate)
 }
 
 // addPublished sets a series beside each published figure for the same untreated condition.

@@ -120,6 +120,19 @@ func TestED50FollowsEachDamageAndRepair(t *testing.T) {
 	}
 }
 
+func TestED50IsNotGuessedBelowTheLevelsOfCombinedDamage(t *testing.T) {
+	s := probe.With("repair=[]", "damage={kind: prune, levels: [0.25, 0.5], with: {kind: neuron-loss, levels: 0.5}}")
+	ed50s := func(mildest float64) []results.ED50 {
+		return analyse(t, s, func(names results.Condition, replicate int) float64 {
+			return map[float64]float64{0: 1, 0.25: mildest + float64(replicate%2)/5 - 0.1, 0.5: 0.2}[names.Level]
+		}).ED50
+	}
+	if rows := ed50s(0.3); len(rows) > 0 {
+		t.Errorf("losing neurons alone may have halved it, yet ED50 is %v", studytest.Numbers(rows[0].Interval))
+	}
+	studytest.AllNear(t, "just past the mildest level", studytest.Numbers(ed50s(0.61)[0].Interval)[:2], []float64{0.25 + 0.25*0.01/0.41, -1}, 1e-12)
+}
+
 func TestOnlyBinaryMetricsGetWilsonIntervals(t *testing.T) {
 	rows := analyse(t, probe.With("replicates=20"), func(results.Condition, int) float64 { return 0 }).Summary
 	studytest.AllNear(t, "upper bounds for 0 of 20", []float64{*rows[0].High, *rows[1].High, *rows[2].High}, []float64{0, 0.1611, 0}, 0.00005)

@@ -52,6 +52,9 @@ func (e *Entry) Has(anyOf ...string) bool {
 	return slices.ContainsFunc(e.parts(), func(part *Entry) bool { return slices.Contains(anyOf, part.Kind) })
 }
 
+// AlwaysHarms reports whether the entry does damage even at its kind's harmless level.
+func (e *Entry) AlwaysHarms() bool { return len(e.With) > 0 || e.Sigma+e.Growth > 0 }
+
 // IsTimed reports whether the entry runs over time.
 func (e *Entry) IsTimed() bool { return e.Steps > 0 }
 
