@@ -34,7 +34,9 @@ func schemaOf(f field, value reflect.Value, enclosing []reflect.Type) Schema {
 	schema := Schema{"type": "integer"}
 	switch value.Kind() {
 	case reflect.String:
-		schema["type"] = "string"
+		if schema["type"] = "string"; !f.has("oneof") {
+			schema["type"] = []string{"string", "number"} // a label such as 3 needs no quotes
+		}
 	case reflect.Bool:
 		schema["type"] = "boolean"
 	case reflect.Float64:

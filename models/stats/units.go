@@ -50,11 +50,12 @@ func ResampleUnits(seed uint64, units, metrics int, replicates []Rescorer) [][]f
 	return shifts
 }
 
-// OverUnits returns the sample with resamples that move its mean by these shifts. A rate stays in 0–1.
+// OverUnits returns the sample with each resample of its replicates moved by one of these shifts,
+// so that its intervals cover both the cases and the lesions. A rate stays in 0–1.
 func (s Sample) OverUnits(shifts []float64, isRate bool) Sample {
-	s.overUnits, s.resampled = true, make([]float64, len(shifts))
+	s.overUnits, s.resampled = true, slices.Clone(s.resampled)
 	for r, shift := range shifts {
-		if s.resampled[r] = s.Mean + shift; isRate {
+		if s.resampled[r] += shift; isRate {
 			s.resampled[r] = min(max(s.resampled[r], 0), 1)
 		}
 	}
