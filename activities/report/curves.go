@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/lesionlab/lesionlab/activities/report/internal/figure"
@@ -22,24 +23,60 @@ type response struct {
 	metric results.Metric
 }
 
-func (p *page) writeCurves() {
-	p.writeNote("Damage grows from left to right, and each curve starts at the undamaged network. " +
-		"For a repair, that first point is its undamaged control.")
-	type damageKey struct {
-		name, axis string
-		harmless   float64
+func (r response) caption() string {
+	caption := brief(r.metric.Label) + " under " + brief(r.Name) + "."
+	if r.metric.Time {
+		caption += " Medians that were not reached are left out, and bands stop at the limit."
 	}
-	for _, lesions := range groupBy(p.lesions, func(l lesion) damageKey { return damageKey{l.Name, l.Axis, l.Harmless} }) {
+	return caption
+}
+
+func (s *study) hasPoints(r response) bool {
+	return slices.ContainsFunc(s.treatmentsOf(r.lesion), func(repair string) bool { return len(s.points(r, repair)) > 0 })
+}
+
+func (p *page) writeCurves() {
+	for _, lesions := range byEntry(scored(p.lesions)) {
 		p.Printf("<h3>%s</h3>\n", brief(lesions[0].Name))
+		p.writeNote(lesions[0].curveNote(len(p.repairsOf(lesions[0])) > 0))
 		p.writeDamageCurves(lesions)
 	}
+}
+
+// byEntry gathers the variants whose curves can share their axes.
+func byEntry(lesions []lesion) [][]lesion {
+	type entry struct {
+		name, axis                    string
+		harmless                      float64
+		timed, twoSided, joinsHealthy bool
+	}
+	return groupBy(lesions, func(l lesion) entry {
+		return entry{l.Name, l.Axis, l.Harmless, l.timed(), l.TwoSided, l.joinsHealthy()}
+	})
+}
+
+func (l lesion) curveNote(repaired bool) string {
+	note := "Damage grows from left to right."
+	if l.TwoSided {
+		note = "Damage grows on both sides of " + levelText(l.Harmless) + "."
+	}
+	if !l.joinsHealthy() {
+		return note + " A thin line marks the undamaged, untreated network."
+	}
+	note += " The point at " + levelText(l.Harmless) + " is the undamaged network"
+	if repaired {
+		note += ", which for a repair is its undamaged control"
+	}
+	return note + "."
 }
 
 func (p *page) writeDamageCurves(lesions []lesion) {
 	var responses []response
 	for _, l := range lesions {
 		for _, m := range outcomes(l.variant) {
-			responses = append(responses, response{l, m})
+			if r := (response{l, m}); p.hasPoints(r) {
+				responses = append(responses, r)
+			}
 		}
 	}
 	byMetric := groupBy(responses, func(r response) string { return r.metric.Name })
@@ -55,8 +92,7 @@ func (p *page) writeDamageCurves(lesions []lesion) {
 			if len(panels[i]) > 1 {
 				part = fmt.Sprint(n + 1)
 			}
-			caption := brief(first.metric.Label) + " under " + brief(first.Name) + "."
-			p.writeFigure(chart.Draw(), caption, "curve", first.Name, first.metric.Name, part)
+			p.writeFigure(chart.Draw(), first.caption(), "curve", first.Name, first.metric.Name, part)
 		}
 	}
 	if total <= maxOpenPanels {
@@ -84,9 +120,9 @@ func (p *page) writeDamageCurves(lesions []lesion) {
 func (s *study) panels(responses []response) []figure.Chart {
 	var repairs []string
 	for _, r := range responses {
-		for _, repair := range r.variant.Repairs {
-			if !slices.Contains(repairs, repair.Name) {
-				repairs = append(repairs, repair.Name)
+		for _, repair := range s.repairsOf(r.lesion) {
+			if !slices.Contains(repairs, repair) && len(s.points(r, repair)) > 0 {
+				repairs = append(repairs, repair)
 			}
 		}
 	}
@@ -99,11 +135,11 @@ func (s *study) panels(responses []response) []figure.Chart {
 			charts = append(charts, s.panel(some, append([]string{results.None}, repairSet...)))
 		}
 	}
-	x, y := axes(responses, charts)
+	x, y := levelAxis(responses, charts), scoreAxis(responses[0].metric, charts...)
 	for i := range charts {
 		charts[i].X, charts[i].Y = x, y
 		if len(charts) > 1 {
-			charts[i].Subtitle = fmt.Sprintf("panel %d of %d", i+1, len(charts))
+			charts[i].Subtitle = panelOf(i, len(charts))
 		}
 	}
 	return charts
@@ -124,7 +160,7 @@ func evenChunks[T any](items []T, limit int) [][]T {
 // panel gives variants a colour and treatments a dash. Without a sweep, treatments get both.
 func (s *study) panel(responses []response, treatments []string) figure.Chart {
 	first := responses[0]
-	chart := figure.Chart{Title: first.metric.Label + ", " + first.Name, BandLabel: "95% interval", RuleLabel: "chance"}
+	chart := figure.Chart{Title: first.metric.Label + ", " + first.Name, BandLabel: bandLabel}
 	var variantKeys, treatmentKeys []figure.Key
 	for dash, repair := range treatments {
 		key := figure.Key{Style: figure.Style{Hue: dash, Dash: dash}, Label: repairText(repair)}
@@ -132,7 +168,7 @@ func (s *study) panel(responses []response, treatments []string) figure.Chart {
 		for place, r := range responses {
 			style := key.Style
 			if s.swept() {
-				style.Hue = s.hue(r, place)
+				style.Hue = s.hue(r.variant, place)
 			}
 			if points := s.points(r, repair); len(points) > 0 {
 				chart.Lines = append(chart.Lines, figure.Line{Style: style, Points: points})
@@ -145,79 +181,83 @@ func (s *study) panel(responses []response, treatments []string) figure.Chart {
 			treatmentKeys = append(treatmentKeys, key)
 		}
 	}
+	var references [][]figure.Rule
 	for place, r := range responses {
-		style := figure.Style{Hue: s.hue(r, place)}
+		style := figure.Style{Hue: s.hue(r.variant, place)}
 		if s.swept() {
 			variantKeys = append(variantKeys, figure.Key{Style: style, Label: r.variant.Name})
 		}
-		if known(r.metric.Chance) {
-			chart.Rules = append(chart.Rules, figure.Rule{Style: style, Y: *r.metric.Chance * unitOf(r.metric).factor})
+		rules := s.references(r.variant, r.metric, style.Hue)
+		if start := s.score(healthy(r.variant, results.None), r.metric).Estimate; !r.joinsHealthy() && known(start) {
+			rules = append(rules, figure.Rule{Style: figure.Style{Hue: style.Hue, Dash: figure.Solid}, Y: *start * unitOf(r.metric).factor, Label: "undamaged"})
 		}
+		references = append(references, rules)
 	}
-	// One grey line serves when every variant has the same chance.
-	if heights := groupBy(chart.Rules, func(r figure.Rule) float64 { return r.Y }); len(heights) == 1 && len(chart.Rules) == len(responses) {
-		chart.Rules = []figure.Rule{{Style: figure.Style{Hue: figure.Neutral}, Y: chart.Rules[0].Y}}
-	}
+	chart.Rules = mergeRules(references)
 	chart.Keys = [][]figure.Key{variantKeys, treatmentKeys}
 	return chart
 }
 
 // hue keeps a variant's colour throughout the report while there are colours enough.
-func (s *study) hue(r response, placeInPanel int) int {
-	if len(s.Variants) > figure.Hues {
+func (s *study) hue(v *results.Variant, placeInPanel int) int {
+	if len(s.networks) > figure.Hues {
 		return placeInPanel
 	}
-	return slices.IndexFunc(s.Variants, func(v results.Variant) bool { return v.Name == r.variant.Name })
+	return slices.Index(s.networks, v)
 }
 
+// points is empty unless some level has a score: the undamaged network alone makes no curve.
 func (s *study) points(r response, repair string) []figure.Point {
-	factor := unitOf(r.metric).factor
 	var points []figure.Point
 	add := func(x float64, c results.Condition) {
-		score := s.score(c, r.metric)
-		if !known(score.Estimate) {
-			return
+		if point, ok := s.point(x, c, r.metric); ok {
+			points = append(points, point)
 		}
-		low, high := score.Estimate, score.Estimate
-		if bounded(score) {
-			low, high = score.Low, score.High
-		}
-		points = append(points, figure.Point{X: x, Y: *score.Estimate * factor, Low: *low * factor, High: *high * factor})
 	}
-	add(r.Harmless, healthy(r.variant, repair))
 	for _, level := range r.Levels {
 		add(level, r.at(level, repair))
+	}
+	if len(points) > 0 && r.joinsHealthy() {
+		add(r.Harmless, healthy(r.variant, repair))
 	}
 	// Levels may lie on both sides of the harmless one.
 	slices.SortStableFunc(points, func(a, b figure.Point) int { return cmp.Compare(a.X, b.X) })
 	return points
 }
 
-// axes span everything that the charts show. Scores start from zero, and rates end at 100%, so
-// that a small change looks small.
-func axes(responses []response, charts []figure.Chart) (x, y figure.Axis) {
+// levelAxis spans the levels. Times to failure tend to follow a power of the distance from the
+// harmless level, so the charts' points are moved to that distance where it takes a log scale.
+func levelAxis(responses []response, charts []figure.Chart) figure.Axis {
 	first := responses[0]
-	x = figure.Axis{Label: cmp.Or(first.Axis, "Level"), From: first.Harmless, To: first.Harmless}
+	var levels []float64
 	for _, r := range responses {
-		x.From, x.To = min(x.From, slices.Min(r.Levels)), max(x.To, slices.Max(r.Levels))
+		levels = append(levels, r.Levels...)
 	}
+	lowest, highest := slices.Min(levels), slices.Max(levels)
+	x := figure.Axis{Label: cmp.Or(first.Axis, "Level"), From: min(first.Harmless, lowest), To: max(first.Harmless, highest)}
+	x.Whole = x.To > 1 && !slices.ContainsFunc(levels, func(level float64) bool { return level != math.Trunc(level) })
+	side := 1.0
 	if x.To == first.Harmless {
-		x.From, x.To = x.To, x.From
+		x.From, x.To, side, lowest, highest = x.To, x.From, -1, highest, lowest
 	}
-	y = figure.Axis{Label: unitOf(first.metric).title(first.metric.Label)}
-	if first.metric.Rate {
-		y.To = 100
-		return x, y
+	distance := func(level float64) float64 { return side * (level - first.Harmless) }
+	const leastRatio = 3
+	if !first.timed() || distance(lowest) <= 0 || distance(highest) < leastRatio*distance(lowest) {
+		return x
 	}
 	for _, chart := range charts {
 		for _, line := range chart.Lines {
-			for _, point := range line.Points {
-				y.From, y.To = min(y.From, point.Low, point.Y), max(y.To, point.High, point.Y)
+			for i := range line.Points {
+				line.Points[i].X = distance(line.Points[i].X)
 			}
 		}
-		for _, rule := range chart.Rules {
-			y.From, y.To = min(y.From, rule.Y), max(y.To, rule.Y)
-		}
 	}
-	return x, y
+	scale := logScale
+	if first.Harmless != 0 {
+		scale += " of the distance from " + levelText(first.Harmless)
+	}
+	return figure.Axis{
+		Label: withNote(x.Label, scale), From: distance(lowest), To: distance(highest), Log: true,
+		TickLabel: func(distance float64) string { return levelText(first.Harmless + side*distance) },
+	}
 }

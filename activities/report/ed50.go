@@ -7,9 +7,8 @@ import (
 )
 
 const (
-	ed50NotReached = "not reached"
-	ed50Undefined  = "undefined"
-	ed50Meaning    = "ED50 is the level of damage at which a score first falls half-way from healthy to chance. " +
+	ed50Undefined = "undefined"
+	ed50Meaning   = "ED50 is the level of damage at which a score first falls half-way from healthy to chance. " +
 		"It is never extrapolated: “not reached” means that it lies beyond the levels that ran."
 )
 
@@ -19,7 +18,7 @@ func (s *study) ed50Cell(l lesion, repair string, m results.Metric) cell {
 	if !ok {
 		return cell{text: missing}
 	}
-	shown := cell{text: ed50NotReached}
+	shown := cell{text: notReached}
 	start := s.score(healthy(l.variant, repair), m).Estimate
 	if known(ed50.Estimate) {
 		shown.text = l.interpolated(*ed50.Estimate)

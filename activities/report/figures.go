@@ -48,3 +48,27 @@ func (p *page) writeGallery(figures func()) {
 	figures()
 	p.Printf("</div>\n")
 }
+
+// panel is a chart with what writeFigure needs to show it.
+type panel struct {
+	chart     figure.Chart
+	caption   string
+	nameParts []string
+}
+
+// writePanels shows the first few panels, and folds the others away.
+func (p *page) writePanels(kind string, panels []panel) {
+	write := func(some []panel) {
+		p.writeGallery(func() {
+			for _, panel := range some {
+				p.writeFigure(panel.chart.Draw(), panel.caption, kind, panel.nameParts...)
+			}
+		})
+	}
+	write(panels[:min(len(panels), maxOpenPanels)])
+	if rest := len(panels) - maxOpenPanels; rest > 0 {
+		p.fold(foldedOnScreen, counted(rest, "more panel"), func() { write(panels[maxOpenPanels:]) })
+	}
+}
+
+func panelOf(index, count int) string { return fmt.Sprintf("panel %d of %d", index+1, count) }

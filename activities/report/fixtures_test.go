@@ -240,14 +240,20 @@ func shapes() map[string]*results.Findings {
 	uneven.Variants[2].Metrics, uneven.Variants[2].Repairs = uneven.Variants[2].Metrics[1:2], nil
 	uneven.Variants[0].Damage = nil
 	return map[string]*results.Findings{
-		"usual":         usual(),
-		"hostile":       hostile(),
-		"uneven":        uneven,
-		"many-variants": manyVariants(7).findings(),
-		"no-damage":     vary(func(d *design) { d.damage, d.pictureSide = nil, 6 }),
-		"one-replicate": vary(func(d *design) { d.replicates, d.repairs = 1, nil }),
-		"many-repairs":  vary(func(d *design) { d.repairs = []string{"retrain", "rehearse", "compensate", "limit", "protect"} }),
-		"many-levels":   vary(func(d *design) { d.damage, d.pictureSide = manyVariants(100).damage, 32 }),
-		"three-damages": vary(func(d *design) { d.damage, d.pictureSide = []results.Damage{neuronLoss, decay, prune}, 100 }),
+		"usual":          usual(),
+		"hostile":        hostile(),
+		"uneven":         uneven,
+		"degeneration":   degeneration(),
+		"odd-levels":     oddLevels(),
+		"classification": classification(),
+		"attribution":    attributed(40),
+		"widths":         widths().Findings,
+		"ranked":         ranked(),
+		"many-variants":  manyVariants(7).findings(),
+		"no-damage":      vary(func(d *design) { d.damage, d.pictureSide = nil, 6 }),
+		"one-replicate":  vary(func(d *design) { d.replicates, d.repairs = 1, nil }),
+		"many-repairs":   vary(func(d *design) { d.repairs = []string{"retrain", "rehearse", "compensate", "limit", "protect"} }),
+		"many-levels":    vary(func(d *design) { d.damage, d.pictureSide = manyVariants(100).damage, 32 }),
+		"three-damages":  vary(func(d *design) { d.damage, d.pictureSide = []results.Damage{neuronLoss, decay, prune}, 100 }),
 	}
 }

@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	missing = "–"
-	minus   = "−"
+	missing    = "–"
+	minus      = "−"
+	notReached = "not reached"
 )
 
 func known(value *float64) bool {
@@ -21,45 +22,82 @@ func bounded(i results.Interval) bool { return known(i.Low) && known(i.High) }
 
 // unit is how a metric's values are shown: rates as percentages, their differences as points.
 type unit struct {
-	factor               float64
-	decimals             int
-	suffix, changeSuffix string
+	factor                   float64
+	decimals, changeDecimals int
+	suffix, changeSuffix     string
+	// tick is what a time counts. It is empty for other metrics.
+	tick string
 }
 
 func unitOf(m results.Metric) unit {
-	if m.Rate {
-		return unit{factor: 100, decimals: 1, suffix: "%", changeSuffix: " points"}
+	switch {
+	case m.Time:
+		tick := "epoch"
+		if m.Name == results.Tau {
+			tick = "step"
+		}
+		return unit{factor: 1, changeDecimals: 1, changeSuffix: " " + tick + "s", tick: tick}
+	case m.Rate:
+		return percent
 	}
-	return unit{factor: 1, decimals: 3}
+	return unit{factor: 1, decimals: 3, changeDecimals: 3}
 }
 
+var percent = unit{factor: 100, decimals: 1, changeDecimals: 1, suffix: "%", changeSuffix: " points"}
+
+func (u unit) isTime() bool { return u.tick != "" }
+
 // title heads an axis or a column of scores.
-func (u unit) title(label string) string { return withNote(label, u.suffix) }
+func (u unit) title(label string) string {
+	if u.isTime() {
+		return label + ", median"
+	}
+	return withNote(label, u.suffix)
+}
 
 // changeTitle heads a column of differences.
 func (u unit) changeTitle(label string) string {
+	if u.isTime() {
+		return label + ", mean"
+	}
 	return withNote(label, strings.TrimSpace(u.changeSuffix))
 }
 
 func (u unit) number(value float64) string { return decimal(value*u.factor, u.decimals) }
 
 func (u unit) score(value *float64) string {
-	if !known(value) {
+	switch {
+	case u.isTime() && known(value):
+		return counted(int(math.Round(*value)), u.tick)
+	case u.isTime():
+		return notReached
+	case !known(value):
 		return missing
 	}
 	return u.number(*value) + u.suffix
 }
 
+// bounds words the interval of a score. That of a median may have no upper end.
+func (u unit) bounds(i results.Interval) string {
+	if u.isTime() && known(i.Low) && !known(i.High) {
+		return u.number(*i.Low) + " or more"
+	}
+	return bounds(i, u.number)
+}
+
+// estimate is a score with its interval.
+func (u unit) estimate(i results.Interval) string { return withNote(u.score(i.Estimate), u.bounds(i)) }
+
 // size formats the magnitude of a difference, with up to three more decimals where it would
 // otherwise read as zero.
 func (u unit) size(difference float64) string {
 	size := math.Abs(difference * u.factor)
-	for decimals := u.decimals; decimals <= u.decimals+3; decimals++ {
+	for decimals := u.changeDecimals; decimals <= u.changeDecimals+3; decimals++ {
 		if size*math.Pow10(decimals) > 0.5 {
 			return decimal(size, decimals)
 		}
 	}
-	return decimal(0, u.decimals)
+	return decimal(0, u.changeDecimals)
 }
 
 func (u unit) signed(difference float64) string {

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/lesionlab/lesionlab/activities/report/internal/markup"
 	"github.com/lesionlab/lesionlab/models/results"
@@ -34,11 +35,10 @@ func (s *study) highlights() []highlight {
 			all = append(all, highlight{variant, text})
 		}
 	}
-	for i := range s.Variants {
-		v := &s.Variants[i]
+	for _, v := range s.networks {
 		add(s.variantLabel(v), s.variantHighlights(v)...)
 	}
-	if s.swept() && len(all) > maxHighlights {
+	if s.swept() && (len(all) > maxHighlights || s.hasRanking()) {
 		all = nil
 		add("", s.sweepHighlights()...)
 	}
@@ -46,7 +46,15 @@ func (s *study) highlights() []highlight {
 		all = all[:maxHighlights]
 		add("", fmt.Sprintf("The report’s tables hold %d more such results.", left))
 	}
-	if slices.ContainsFunc(s.Variants, func(v results.Variant) bool { return v.Replicates == 1 }) {
+	if s.hasRanking() {
+		all = slices.Insert(all, 0, highlight{text: s.rankingVerdict()})
+	}
+	add("", firstFew(s.protectionVerdicts())...)
+	if !s.swept() {
+		add("", firstFew(s.attributionHighlights())...)
+	}
+	// Intervals that resample a cohort need no second replicate.
+	if slices.ContainsFunc(s.networks, func(v *results.Variant) bool { return v.Replicates == 1 && !headline(v).OverUnits }) {
 		add("", "Results from one replicate have no intervals, so their differences may be chance.")
 	}
 	for _, model := range s.publishedModels() {
@@ -55,38 +63,76 @@ func (s *study) highlights() []highlight {
 	return all
 }
 
+// firstFew keeps one kind of finding from crowding out the others.
+func firstFew(lines []string) []string { return lines[:min(len(lines), maxHighlights/2)] }
+
 func (s *study) variantHighlights(v *results.Variant) []string {
-	m := headline(v)
-	u := unitOf(m)
-	start := s.score(healthy(v, results.None), m)
-	if !known(start.Estimate) {
+	m, start := headline(v), healthy(v, results.None)
+	if !s.measured(start, m) {
 		return nil
 	}
 	var lines []string
-	say := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
-	// outcome is a condition's score and how it differs from a control.
-	outcome := func(c results.Condition, versus results.Versus) string {
-		return u.score(s.score(c, m).Estimate) + u.change(s.difference(c, m, versus).Interval)
-	}
-
 	lesions := lesionsOf(v)
+	if len(scored(lesions)) == 0 || len(s.baselines) > 0 {
+		lines = append(lines, s.healthySentences(v))
+	}
 	if len(lesions) == 0 {
-		say("%s when healthy is %s.", brief(m.Label), withNote(u.score(start.Estimate), bounds(start, u.number)))
 		for _, repair := range v.Repairs {
-			say("With %s and no damage it is %s.", brief(repair.Name), outcome(healthy(v, repair.Name), results.VersusUntreated))
+			lines = append(lines, fmt.Sprintf("With %s and no damage it is %s.", brief(repair.Name),
+				s.outcome(healthy(v, repair.Name), m, results.VersusUntreated)))
 		}
 	}
 	for _, l := range lesions {
-		worst := damageText(l.Name, l.severest())
-		say("%s is %s when healthy. At %s it is %s.%s", brief(m.Label), u.score(start.Estimate), worst,
-			outcome(l.at(l.severest(), results.None), results.VersusUndamaged), s.ed50Sentence(l, m))
-		for _, repair := range v.Repairs {
-			say("With %s, %s gives %s. The undamaged control with this repair gives %s.", brief(repair.Name), worst,
-				outcome(l.at(l.severest(), repair.Name), results.VersusUntreated),
-				outcome(healthy(v, repair.Name), results.VersusUntreated))
+		if l.timed() {
+			lines = append(lines, s.failureHighlights(l)...)
+		} else {
+			lines = append(lines, s.damageHighlights(l)...)
 		}
 	}
+	return append(lines, s.learningHighlights(v)...)
+}
+
+// outcome is a condition's score and how it differs from a control.
+func (s *study) outcome(c results.Condition, m results.Metric, versus results.Versus) string {
+	return unitOf(m).score(s.score(c, m).Estimate) + unitOf(m).change(s.difference(c, m, versus).Interval)
+}
+
+func (s *study) damageHighlights(l lesion) []string {
+	m := l.lead()
+	line := fmt.Sprintf("%s is %s when healthy.", brief(m.Label), unitOf(m).score(s.score(healthy(l.variant, results.None), m).Estimate))
+	for _, level := range l.ends() {
+		line += fmt.Sprintf(" At %s it is %s.", l.dose(level), s.outcome(l.at(level, results.None), m, results.VersusUndamaged))
+	}
+	lines := []string{line + s.ed50Sentence(l, m)}
+	for _, repair := range s.repairsOf(l) {
+		var outcomes []string
+		for _, level := range l.ends() {
+			outcomes = append(outcomes, l.dose(level)+" gives "+s.outcome(l.at(level, repair), m, results.VersusUntreated))
+		}
+		lines = append(lines, fmt.Sprintf("With %s, %s. The undamaged control with this repair gives %s.", brief(repair),
+			strings.Join(outcomes, "; "), s.outcome(healthy(l.variant, repair), m, results.VersusUntreated))+
+			s.rehearsalSentence(l.at(l.severest(), repair)))
+	}
 	return lines
+}
+
+// dose is "prune 0.5", or "scramble 0.1 for 50 steps" when the score was taken after those.
+func (l lesion) dose(level float64) string {
+	if l.Steps > 1 && !l.timed() {
+		return damageText(l.Name, level) + " for " + counted(l.Steps, "step")
+	}
+	return damageText(l.Name, level)
+}
+
+// rehearsalSentence gives both sides of rehearsing some memories, which the headline averages away.
+func (s *study) rehearsalSentence(c results.Condition) string {
+	v := s.variant(c.Variant)
+	rehearsed, others := metricOf(v, "response_rehearsed"), metricOf(v, "response_others")
+	if !known(s.score(c, rehearsed).Estimate) || !known(s.score(c, others).Estimate) {
+		return ""
+	}
+	return fmt.Sprintf(" At %s the rehearsed memories score %s and the others %s.", damageText(c.Damage, c.Level),
+		unitOf(rehearsed).score(s.score(c, rehearsed).Estimate), unitOf(others).score(s.score(c, others).Estimate))
 }
 
 func (s *study) ed50Sentence(l lesion, m results.Metric) string {
@@ -95,39 +141,6 @@ func (s *study) ed50Sentence(l lesion, m results.Metric) string {
 		return ""
 	}
 	return " ED50 is " + withNote(ed50.text, ed50.note) + "."
-}
-
-// direction is +1 or −1 when a difference's interval excludes zero, and otherwise 0.
-func direction(d results.Interval) int {
-	switch {
-	case bounded(d) && *d.Low > 0:
-		return 1
-	case bounded(d) && *d.High < 0:
-		return -1
-	}
-	return 0
-}
-
-// change is a clause that words a paired difference, claiming no more than its interval allows.
-func (u unit) change(d results.Interval) string {
-	if !known(d.Estimate) {
-		return ""
-	}
-	signed := u.signed(*d.Estimate) + u.changeSuffix
-	if !bounded(d) {
-		return ", a difference of " + signed
-	}
-	if *d.Low == 0 && *d.High == 0 {
-		return ", no change"
-	}
-	if direction(d) == 0 {
-		return fmt.Sprintf(", no clear change (%s, 95%% interval %s)", signed, bounds(d, u.signed))
-	}
-	word, near, far := "rise", *d.Low, *d.High
-	if direction(d) < 0 {
-		word, near, far = "fall", far, near
-	}
-	return fmt.Sprintf(", a %s of %s%s (95%% interval %s to %s)", word, u.size(*d.Estimate), u.changeSuffix, u.size(near), u.size(far))
 }
 
 func (p *page) writeFindings() {
@@ -143,14 +156,14 @@ func (p *page) writeFindings() {
 		p.Printf("</ul>\n")
 	}
 	p.Printf("</div>\n")
-	if len(p.lesions) > 0 {
+	if len(scored(p.lesions)) > 0 {
 		p.writeNote("Changes are paired by replicate: damage is set against the healthy network, " +
 			"and a repair against the same network untreated.")
 	}
 	if len(p.ED50) > 0 {
 		p.writeNote(ed50Meaning)
 	}
-	if len(p.lesions) > 1 {
+	if len(scored(p.lesions)) > 1 {
 		p.writeGroup("", p.overviewTables())
 	}
 }

@@ -19,8 +19,11 @@ type statement struct {
 }
 
 func (p *page) writeMethods() {
-	var network, damage, repairs, metrics, replicates []statement
-	for _, v := range p.Variants {
+	var network, baselines, damage, repairs, metrics, replicates []statement
+	for _, v := range p.baselines {
+		baselines = append(baselines, statements(v, v.Name, v.Methods)...)
+	}
+	for _, v := range p.networks {
 		network = append(network, statements(v, "", v.Methods)...)
 		for _, d := range v.Damage {
 			damage = append(damage, statements(v, d.Name, d.Methods)...)
@@ -29,16 +32,13 @@ func (p *page) writeMethods() {
 			repairs = append(repairs, statements(v, r.Name, r.Methods)...)
 		}
 		for _, m := range v.Metrics {
-			meaning := m.Meaning
-			if known(m.Chance) {
-				meaning += " Chance is " + unitOf(m).score(m.Chance) + "."
-			}
-			metrics = append(metrics, statements(v, m.Label, meaning)...)
+			metrics = append(metrics, statements(v, m.Label, m.Meaning+chanceSentence(m))...)
 		}
 		replicates = append(replicates, statements(v, "",
 			fmt.Sprintf("Each condition ran on %s, from random seed %d.", counted(v.Replicates, "replicate"), v.Seed))...)
 	}
 	p.writeTopics("Network and task", network)
+	p.writeTopics("Baseline", baselines)
 	p.writeTopics("Damage", damage)
 	p.writeTopics("Repair", repairs)
 	p.writeTopics("Metrics", metrics)
@@ -49,7 +49,7 @@ func (p *page) writeMethods() {
 	p.Printf("<p>The SHA-256 digest of the trial rows is <code>%s</code>.</p>\n", p.Digest)
 }
 
-func statements(v results.Variant, topic, text string) []statement {
+func statements(v *results.Variant, topic, text string) []statement {
 	var all []statement
 	for place, sentence := range sentences(text) {
 		all = append(all, statement{topic, v.Name, sentence, place})

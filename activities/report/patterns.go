@@ -30,14 +30,13 @@ func (s *study) sheets() []sheet {
 		exhibits[exhibit.Condition] = exhibit.Recalls
 	}
 	var sheets []sheet
-	for i := range s.Variants {
-		v := &s.Variants[i]
-		lesions := lesionsOf(v)
+	for _, v := range s.networks {
+		lesions := scored(lesionsOf(v))
 		if len(lesions) == 0 {
 			lesions = []lesion{{v, results.Damage{Name: "healthy"}}}
 		}
 		for _, l := range lesions {
-			for _, repair := range treatments(v) {
+			for _, repair := range s.treatmentsOf(l) {
 				if sheet := s.sheet(exhibits, l, repair); len(sheet.Columns) > 0 {
 					sheets = append(sheets, sheet)
 				}

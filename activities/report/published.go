@@ -33,7 +33,7 @@ type comparison struct {
 func (s *study) publishedModels() []publishedModel {
 	var all []comparison
 	for _, c := range s.Published {
-		if !known(c.Ours.Estimate) {
+		if !known(c.Ours.Estimate) || !s.isNetwork(c.Variant) {
 			continue
 		}
 		v := s.variant(c.Variant)

@@ -17,7 +17,7 @@ import (
 )
 
 // Revision enters the report's store key. Raise it whenever Render's output changes.
-const Revision = 2
+const Revision = 3
 
 const pageFile = "report.html"
 
@@ -67,22 +67,37 @@ func check(f *results.Findings) error {
 			}
 		}
 	}
+	for _, a := range f.Attributions {
+		for _, c := range a.Contributions {
+			if c.Row < 0 || c.Column < 0 || !known(&c.Value) {
+				return fmt.Errorf("element %q of variant %q has row %d, column %d and value %g", c.Name, a.Variant, c.Row, c.Column, c.Value)
+			}
+		}
+	}
 	return nil
 }
 
 // sections lists what this study has to show, in the order of the page.
 func (p *page) sections() []section {
-	sections := []section{{"findings", "Findings", p.writeFindings}}
-	if len(p.lesions) > 0 {
-		sections = append(sections, section{"curves", "Damage curves", p.writeCurves})
+	var sections []section
+	add := func(wanted bool, id, title string, write func()) {
+		if wanted {
+			sections = append(sections, section{id, title, write})
+		}
 	}
-	if sheets := p.sheets(); len(sheets) > 0 {
-		sections = append(sections, section{"patterns", "Recalled patterns", func() { p.writeSheets(sheets) }})
-	}
-	if len(p.Published) > 0 {
-		sections = append(sections, section{"published", "Published figures", p.writePublished})
-	}
-	return append(sections, section{"tables", "Tables", p.writeTables}, section{"methods", "Methods", p.writeMethods})
+	sheets, learning, courses := p.sheets(), p.learningPanels(), p.courses()
+	add(true, "findings", "Findings", p.writeFindings)
+	add(p.hasRanking(), "ranking", "Ranking", p.writeRanking)
+	add(len(p.baselines) > 0 || p.swept() && len(scored(p.lesions)) == 0, "healthy", "Healthy networks", p.writeHealthy)
+	add(len(learning) > 0, "learning", "Learning", func() { p.writeLearning(learning) })
+	add(len(scored(p.lesions)) > 0, "curves", "Damage curves", p.writeCurves)
+	add(len(courses) > 0, "time", "Damage over time", func() { p.writeCourses(courses) })
+	add(len(p.attributions()) > 0, "attribution", "Attribution", p.writeAttributions)
+	add(len(sheets) > 0, "patterns", "Recalled patterns", func() { p.writeSheets(sheets) })
+	add(len(p.Published) > 0, "published", "Published figures", p.writePublished)
+	add(true, "tables", "Tables", p.writeTables)
+	add(true, "methods", "Methods", p.writeMethods)
+	return sections
 }
 
 func (p *page) writeOpening(sections []section) {

@@ -137,7 +137,7 @@ func decodePNG(t *testing.T, uri []byte) *image.Paletted {
 }
 
 func TestOutputChangesOnlyWithRevision(t *testing.T) {
-	golden := map[int]string{2: "5524b411b3e799ebf051b078193a71d860307578e3e84767d3badf099803fce2"}
+	golden := map[int]string{3: "256541e50af2cc4b899d2b8eb5a4520c2815d930bd091f6a8a818748d9b52737"}
 	digest := sha256.New()
 	all := shapes()
 	for _, name := range slices.Sorted(maps.Keys(all)) {
@@ -286,7 +286,9 @@ func TestUnusableFindingsAreRefused(t *testing.T) {
 	flat, unknown := usual(), usual()
 	flat.Exhibits[0].Recalls[0].Cue.Width = 0
 	unknown.Exhibits[0].Recalls[0].Cue.Pixels[0] = 9
-	for want, f := range map[string]*results.Findings{"no variant": {}, "width 0": flat, "unknown state 9": unknown} {
+	misplaced := attributed(2)
+	misplaced.Attributions[0].Contributions[0].Row = -1
+	for want, f := range map[string]*results.Findings{"no variant": {}, "row -1": misplaced, "width 0": flat, "unknown state 9": unknown} {
 		if _, err := report.Render(f); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error about %q", err, want)
 		}

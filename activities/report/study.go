@@ -12,7 +12,12 @@ type study struct {
 	scores      map[scoreKey]results.Interval
 	differences map[differenceKey]*results.Difference
 	ed50s       map[scoreKey]results.Interval
-	// lesions pairs each variant with each of its damage entries.
+	ran         map[results.Condition]bool
+	curves      map[results.Condition][]*results.Curve
+	survivals   map[scoreKey]*results.Survival
+	// networks are the variants that the study is about: neither baselines nor confirming runs.
+	networks, baselines []*results.Variant
+	// lesions pairs each network with each of its damage entries.
 	lesions []lesion
 }
 
@@ -38,9 +43,19 @@ func newStudy(f *results.Findings) *study {
 		scores:      make(map[scoreKey]results.Interval, len(f.Summary)),
 		differences: make(map[differenceKey]*results.Difference, len(f.Differences)),
 		ed50s:       make(map[scoreKey]results.Interval, len(f.ED50)),
+		ran:         map[results.Condition]bool{},
+		curves:      map[results.Condition][]*results.Curve{},
+		survivals:   make(map[scoreKey]*results.Survival, len(f.Survival)),
 	}
 	for _, row := range f.Summary {
 		s.scores[scoreKey{row.Condition, row.Metric}] = row.Interval
+		s.ran[row.Condition] = true
+	}
+	for i, row := range f.Curves {
+		s.curves[row.Condition] = append(s.curves[row.Condition], &f.Curves[i])
+	}
+	for i, row := range f.Survival {
+		s.survivals[scoreKey{row.Condition, row.Metric}] = &f.Survival[i]
 	}
 	for i, row := range f.Differences {
 		s.differences[differenceKey{scoreKey{row.Condition, row.Metric}, row.Versus}] = &f.Differences[i]
@@ -50,13 +65,37 @@ func newStudy(f *results.Findings) *study {
 		s.ed50s[scoreKey{curve, row.Metric}] = row.Interval
 	}
 	for i := range f.Variants {
-		s.lesions = append(s.lesions, lesionsOf(&f.Variants[i])...)
+		switch v := &f.Variants[i]; {
+		case v.Baseline:
+			s.baselines = append(s.baselines, v)
+		case v.Confirms == "":
+			s.networks, s.lesions = append(s.networks, v), append(s.lesions, lesionsOf(v)...)
+		}
 	}
 	return s
 }
 
 func (s *study) score(c results.Condition, m results.Metric) results.Interval {
 	return s.scores[scoreKey{c, m.Name}]
+}
+
+// measured tells a metric that a condition lacks from a median that it did not reach.
+func (s *study) measured(c results.Condition, m results.Metric) bool {
+	_, ok := s.scores[scoreKey{c, m.Name}]
+	return ok
+}
+
+// curve is nil when the condition has none.
+func (s *study) curve(c results.Condition, metric string) *results.Curve {
+	if i := slices.IndexFunc(s.curves[c], func(curve *results.Curve) bool { return curve.Metric == metric }); i >= 0 {
+		return s.curves[c][i]
+	}
+	return nil
+}
+
+// survival is nil when the condition has none.
+func (s *study) survival(c results.Condition, m results.Metric) *results.Survival {
+	return s.survivals[scoreKey{c, m.Name}]
 }
 
 func (s *study) difference(c results.Condition, m results.Metric, versus results.Versus) results.Difference {
@@ -80,11 +119,13 @@ func (s *study) variant(name string) *results.Variant {
 }
 
 // swept tells whether variants need naming.
-func (s *study) swept() bool { return len(s.Variants) > 1 }
+func (s *study) swept() bool { return len(s.networks) > 1 }
 
-// variantLabel is empty for a study's only variant, whose name "main" tells a reader nothing.
+func (s *study) isNetwork(name string) bool { return slices.Contains(s.networks, s.variant(name)) }
+
+// variantLabel is empty for a study's only network, whose name "main" tells a reader nothing.
 func (s *study) variantLabel(v *results.Variant) string {
-	if s.swept() {
+	if s.swept() || v.Baseline || v.Confirms != "" {
 		return v.Name
 	}
 	return ""
@@ -106,6 +147,46 @@ func (l lesion) at(level float64, repair string) results.Condition {
 
 func (l lesion) severest() float64 { return l.Levels[len(l.Levels)-1] }
 
+// ends lists the most severe level, on each side of the harmless one.
+func (l lesion) ends() []float64 {
+	if l.TwoSided && len(l.Levels) > 1 {
+		return []float64{l.Levels[0], l.severest()}
+	}
+	return []float64{l.severest()}
+}
+
+// timed tells whether the entry runs until failure, and so has times and no scores.
+func (l lesion) timed() bool { return l.UntilError > 0 }
+
+// lead is the metric that findings about the entry are worded in.
+func (l lesion) lead() results.Metric {
+	if l.timed() {
+		return metricOf(l.variant, results.Tau)
+	}
+	return headline(l.variant)
+}
+
+// joinsHealthy tells whether the undamaged network belongs on the entry's curves. It does not where
+// the harmless level ran, nor under ageing, which wears a network down even at that level.
+func (l lesion) joinsHealthy() bool {
+	return !l.timed() && l.Kind != "ageing" && !slices.Contains(l.Levels, l.Harmless)
+}
+
+// scored leaves out the entries that run until failure.
+func scored(lesions []lesion) []lesion { return slices.DeleteFunc(slices.Clone(lesions), lesion.timed) }
+
+// repairsOf lists the repairs that ran with a damage entry.
+func (s *study) repairsOf(l lesion) []string {
+	return slices.DeleteFunc(treatments(l.variant)[1:], func(repair string) bool {
+		return len(l.Levels) > 0 && !s.ran[l.at(l.severest(), repair)]
+	})
+}
+
+// treatmentsOf lists no repair, then the repairs that ran with a damage entry.
+func (s *study) treatmentsOf(l lesion) []string {
+	return slices.Insert(s.repairsOf(l), 0, results.None)
+}
+
 func healthy(v *results.Variant, repair string) results.Condition {
 	return results.Condition{Variant: v.Name, Damage: results.None, Repair: repair}
 }
@@ -119,8 +200,8 @@ func treatments(v *results.Variant) []string {
 	return names
 }
 
-// conditions lists a variant's conditions, each treatment from healthy to the most severe.
-func conditions(v *results.Variant) []results.Condition {
+// conditions lists those of a variant that ran, each treatment from healthy to the most severe.
+func (s *study) conditions(v *results.Variant) []results.Condition {
 	var all []results.Condition
 	for _, repair := range treatments(v) {
 		all = append(all, healthy(v, repair))
@@ -130,7 +211,7 @@ func conditions(v *results.Variant) []results.Condition {
 			}
 		}
 	}
-	return all
+	return slices.DeleteFunc(all, func(c results.Condition) bool { return !s.ran[c] })
 }
 
 // outcomes lists the metrics that are about the memory, the headline first.
@@ -159,7 +240,7 @@ func metricOf(v *results.Variant, name string) results.Metric {
 	if i := slices.IndexFunc(v.Metrics, func(m results.Metric) bool { return m.Name == name }); i >= 0 {
 		return v.Metrics[i]
 	}
-	return results.Metric{Name: name, Label: name}
+	return results.Metric{Name: name, Label: name, Time: name == results.Tau}
 }
 
 // groupBy gathers the items that share a key, in order of first appearance.

@@ -12,33 +12,75 @@ import (
 // same headline metric and the same most severe level are set against each other.
 func (s *study) sweepHighlights() []string {
 	var lines []string
-	for _, variants := range groupBy(s.Variants, func(v results.Variant) string { return headline(&v).Name }) {
-		m := headline(&variants[0])
-		var start []results.Condition
+	for _, variants := range groupBy(s.networks, func(v *results.Variant) string { return headline(v).Name }) {
+		m := headline(variants[0])
 		var lesions []lesion
-		for i := range variants {
-			start = append(start, healthy(&variants[i], results.None))
-			lesions = append(lesions, lesionsOf(&variants[i])...)
+		for _, v := range variants {
+			lesions = append(lesions, lesionsOf(v)...)
 		}
-		lines = append(lines, fmt.Sprintf("%s when healthy %s.", brief(m.Label), s.extremes(start, m)))
+		start := healthyConditions(variants)
+		lines = append(lines, fmt.Sprintf("%s when healthy %s.%s", brief(m.Label), s.extremes(start, m), s.sweepBaseline(start, m)))
 		if len(lesions) == 0 {
 			lines = append(lines, s.sweepRepairs(start, m)...)
 		}
-		for _, alike := range groupBy(lesions, func(l lesion) string { return l.Name + " " + levelText(l.severest()) }) {
+		// Scores come first, while "it" still means the headline metric.
+		for _, alike := range byEnd(scored(lesions)) {
 			lines = append(lines, s.sweepDamage(alike, m)...)
 		}
+		for _, alike := range byEnd(slices.DeleteFunc(lesions, func(l lesion) bool { return !l.timed() })) {
+			lines = append(lines, s.sweepFailure(alike)...)
+		}
+	}
+	for _, m := range s.learningTimes() {
+		lines = append(lines, fmt.Sprintf("%s: the median %s.", brief(m.Label), s.extremes(healthyConditions(s.networks), m)))
 	}
 	return lines
 }
 
-func (s *study) sweepDamage(alike []lesion, m results.Metric) []string {
-	var worst []results.Condition
-	for _, l := range alike {
-		worst = append(worst, l.at(l.severest(), results.None))
+func healthyConditions(variants []*results.Variant) []results.Condition {
+	var all []results.Condition
+	for _, v := range variants {
+		all = append(all, healthy(v, results.None))
 	}
-	line := fmt.Sprintf("At %s it %s.%s%s", damageText(alike[0].Name, alike[0].severest()), s.extremes(worst, m),
+	return all
+}
+
+// end is a damage entry at its most severe level, or at one of two.
+type end struct {
+	lesion
+	level float64
+}
+
+// byEnd gathers the variants that took the same damage.
+func byEnd(lesions []lesion) [][]end {
+	var ends []end
+	for _, l := range lesions {
+		for _, level := range l.ends() {
+			ends = append(ends, end{l, level})
+		}
+	}
+	return groupBy(ends, func(e end) string { return fmt.Sprint(e.Name, " ", e.level, e.Steps, e.UntilError) })
+}
+
+func untreatedAt(ends []end) []results.Condition {
+	var all []results.Condition
+	for _, e := range ends {
+		all = append(all, e.at(e.level, results.None))
+	}
+	return all
+}
+
+func (s *study) sweepDamage(alike []end, m results.Metric) []string {
+	worst := untreatedAt(alike)
+	line := fmt.Sprintf("At %s it %s.%s%s", alike[0].dose(alike[0].level), s.extremes(worst, m),
 		s.tally("Against healthy", worst, m, results.VersusUndamaged), s.ed50Range(alike, m))
 	return append([]string{line}, s.sweepRepairs(worst, m)...)
+}
+
+func (s *study) sweepFailure(alike []end) []string {
+	first, worst := alike[0], untreatedAt(alike)
+	line := fmt.Sprintf("At %s, %s %s.", first.dose(first.level), first.failureTime(), s.extremes(worst, first.lead()))
+	return append([]string{line}, s.sweepRepairs(worst, first.lead())...)
 }
 
 // sweepRepairs words what each repair makes of the same untreated condition in several variants.
@@ -46,13 +88,19 @@ func (s *study) sweepRepairs(untreated []results.Condition, m results.Metric) []
 	var treated []results.Condition
 	for _, c := range untreated {
 		for _, repair := range s.variant(c.Variant).Repairs {
-			c.Repair = repair.Name
-			treated = append(treated, c)
+			if c.Repair = repair.Name; s.measured(c, m) {
+				treated = append(treated, c)
+			}
 		}
 	}
 	var lines []string
 	for _, alike := range groupBy(treated, func(c results.Condition) string { return c.Repair }) {
 		first := alike[0]
+		if m.Time {
+			lines = append(lines, fmt.Sprintf("With %s, the median at %s %s.%s", brief(first.Repair), damageText(first.Damage, first.Level),
+				s.extremes(alike, m), s.tally("Against no repair, in the mean cut off at the limit,", alike, m, results.VersusUntreated)))
+			continue
+		}
 		line := fmt.Sprintf("With %s, %s gives %s.%s", brief(first.Repair), damageText(first.Damage, first.Level),
 			s.scoreRange(alike, m), s.tally("Against no repair", alike, m, results.VersusUntreated))
 		if first.Damage != results.None {
@@ -67,16 +115,18 @@ func (s *study) sweepRepairs(untreated []results.Condition, m results.Metric) []
 	return lines
 }
 
-// ranked sorts the conditions that have a score, lowest first.
+// ranked sorts the conditions that have a score, lowest first. A median that was not reached is the highest.
 func (s *study) ranked(all []results.Condition, m results.Metric) []results.Summary {
-	var rows []results.Summary
+	var rows, unreached []results.Summary
 	for _, c := range all {
 		if score := s.score(c, m); known(score.Estimate) {
 			rows = append(rows, results.Summary{Condition: c, Interval: score})
+		} else if m.Time && s.measured(c, m) {
+			unreached = append(unreached, results.Summary{Condition: c})
 		}
 	}
 	slices.SortStableFunc(rows, func(a, b results.Summary) int { return cmp.Compare(*a.Estimate, *b.Estimate) })
-	return rows
+	return append(rows, unreached...)
 }
 
 func (s *study) scoreRange(all []results.Condition, m results.Metric) string {
@@ -130,11 +180,11 @@ func (s *study) tally(opening string, all []results.Condition, m results.Metric,
 	return " " + opening + " that is " + withNote(listed(parts), sizes) + "."
 }
 
-func (s *study) ed50Range(alike []lesion, m results.Metric) string {
+func (s *study) ed50Range(alike []end, m results.Metric) string {
 	var reached []float64
 	defined := 0
 	for _, l := range alike {
-		ed50, ok := s.ed50(l, results.None, m)
+		ed50, ok := s.ed50(l.lesion, results.None, m)
 		if ok {
 			defined++
 		}
@@ -146,7 +196,7 @@ func (s *study) ed50Range(alike []lesion, m results.Metric) string {
 	case defined == 0:
 		return ""
 	case len(reached) == 0:
-		return " ED50 is " + ed50NotReached + "."
+		return " ED50 is " + notReached + "."
 	}
 	return fmt.Sprintf(" ED50 is reached in %d of %d, at %s.", len(reached), defined,
 		span(alike[0].interpolated(slices.Min(reached)), alike[0].interpolated(slices.Max(reached))))

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/lesionlab/lesionlab/activities/report/internal/markup"
 	"github.com/lesionlab/lesionlab/models/results"
@@ -32,6 +33,29 @@ func intervalCell(i results.Interval, format func(float64) string) cell {
 		return cell{text: missing}
 	}
 	return cell{text: format(*i.Estimate), note: bounds(i, format)}
+}
+
+func (u unit) cell(i results.Interval) cell {
+	if u.isTime() && !known(i.Estimate) {
+		return cell{text: notReached, note: u.bounds(i)}
+	}
+	shown := intervalCell(i, u.number)
+	shown.note = u.bounds(i)
+	return shown
+}
+
+// withoutEmptyColumns drops the columns of numbers that no row fills.
+func (t table) withoutEmptyColumns() table {
+	for column := len(t.header) - 1; column >= t.labels; column-- {
+		if slices.ContainsFunc(t.rows, func(row []cell) bool { return row[column].text != missing }) {
+			continue
+		}
+		t.header = slices.Delete(t.header, column, column+1)
+		for i, row := range t.rows {
+			t.rows[i] = slices.Delete(row, column, column+1)
+		}
+	}
+	return t
 }
 
 // writeGroup writes tables that belong together under one heading, if any has rows.

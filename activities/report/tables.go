@@ -13,11 +13,16 @@ func (p *page) writeTables() {
 		summaries = append(summaries, p.summaryTable(v))
 		differences = append(differences, p.differenceTable(v))
 	}
-	p.writeGroup("Scores", summaries, "Estimates over replicates, with 95% intervals in brackets where the data give them.")
+	scoresNote := "Estimates over replicates, with 95% intervals in brackets where the data give them."
+	differencesNote := "Each condition minus its control, on the same replicates. Holm’s method corrects p over the differences " +
+		"that share a variant, metric and kind of control; those with p below 0.05 are in bold."
+	if len(p.Survival) > 0 {
+		scoresNote += " Times are Kaplan–Meier medians."
+		differencesNote += " Differences of times are of their means, with every run cut off at the limit."
+	}
+	p.writeGroup("Scores", summaries, scoresNote)
 	p.writeGroup("ED50", []table{p.ed50Table()}, ed50Meaning)
-	p.writeGroup("Paired differences", differences,
-		"Each condition minus its control, on the same replicates. Holm’s method corrects p over the differences "+
-			"that share a variant, metric and kind of control; those with p below 0.05 are in bold.")
+	p.writeGroup("Paired differences", differences, differencesNote)
 }
 
 func conditionCells(c results.Condition) []cell {
@@ -29,14 +34,21 @@ func (s *study) summaryTable(v *results.Variant) table {
 	for _, m := range v.Metrics {
 		t.header = append(t.header, unitOf(m).title(brief(m.Label)))
 	}
-	for _, c := range conditions(v) {
+	for _, c := range s.conditions(v) {
 		row := conditionCells(c)
 		for _, m := range v.Metrics {
-			row = append(row, intervalCell(s.score(c, m), unitOf(m).number))
+			row = append(row, s.scoreCell(c, m))
 		}
 		t.rows = append(t.rows, row)
 	}
-	return t
+	return t.withoutEmptyColumns()
+}
+
+func (s *study) scoreCell(c results.Condition, m results.Metric) cell {
+	if !s.measured(c, m) {
+		return cell{text: missing}
+	}
+	return unitOf(m).cell(s.score(c, m))
 }
 
 func (s *study) differenceTable(v *results.Variant) table {
@@ -52,8 +64,10 @@ func (s *study) differenceTable(v *results.Variant) table {
 		{results.VersusUndamaged, "undamaged"},
 		{results.VersusUntreated, "untreated"},
 		{results.VersusFirstVariant, brief(s.Variants[0].Name)},
+		{results.VersusRandom, "random protection"},
+		{results.VersusBaseline, "baseline"},
 	}
-	all := conditions(v)
+	all := s.conditions(v)
 	for _, control := range controls {
 		for _, c := range all {
 			var numbers []cell
@@ -62,7 +76,7 @@ func (s *study) differenceTable(v *results.Variant) table {
 				d := s.difference(c, m, control.versus)
 				compared = compared || known(d.Estimate)
 				change := intervalCell(d.Interval, unitOf(m).signed)
-				change.strong = known(d.PHolm) && *d.PHolm < 0.05
+				change.strong = survivesCorrection(d)
 				numbers = append(numbers, change, cell{text: pValue(d.PHolm)})
 			}
 			if compared {
@@ -70,8 +84,10 @@ func (s *study) differenceTable(v *results.Variant) table {
 			}
 		}
 	}
-	return t
+	return t.withoutEmptyColumns()
 }
+
+func survivesCorrection(d results.Difference) bool { return known(d.PHolm) && *d.PHolm < 0.05 }
 
 func (s *study) ed50Table() table {
 	t := table{labels: 3, header: []string{"Variant", "Damage", "Repair"}}
@@ -86,8 +102,11 @@ func (s *study) ed50Table() table {
 	if len(columns) == 0 {
 		return t
 	}
-	for _, l := range s.lesions {
-		for _, repair := range treatments(l.variant) {
+	for _, l := range scored(s.lesions) {
+		if l.TwoSided {
+			continue
+		}
+		for _, repair := range s.treatmentsOf(l) {
 			row := []cell{{text: brief(l.variant.Name)}, {text: brief(l.Name)}, {text: brief(repair)}}
 			for _, name := range columns {
 				row = append(row, s.ed50Cell(l, repair, metricOf(l.variant, name)))
@@ -101,7 +120,7 @@ func (s *study) ed50Table() table {
 // overviewTables set the headline results side by side, a table for each headline metric.
 func (s *study) overviewTables() []table {
 	var tables []table
-	for _, lesions := range groupBy(s.lesions, func(l lesion) string { return headline(l.variant).Name }) {
+	for _, lesions := range groupBy(scored(s.lesions), func(l lesion) string { return headline(l.variant).Name }) {
 		first := headline(lesions[0].variant)
 		u := unitOf(first)
 		t := table{
@@ -110,17 +129,19 @@ func (s *study) overviewTables() []table {
 			header: []string{"Variant", "Damage", u.title("Healthy"), u.title("Damaged"), u.changeTitle("Change"), "ED50"},
 		}
 		for _, l := range lesions {
-			m, worst := headline(l.variant), l.at(l.severest(), results.None)
-			t.rows = append(t.rows, []cell{
-				{text: brief(l.variant.Name)},
-				{text: damageText(l.Name, l.severest())},
-				intervalCell(s.score(healthy(l.variant, results.None), m), u.number),
-				intervalCell(s.score(worst, m), u.number),
-				intervalCell(s.difference(worst, m, results.VersusUndamaged).Interval, u.signed),
-				s.ed50Cell(l, results.None, m),
-			})
+			for _, level := range l.ends() {
+				m, worst := l.lead(), l.at(level, results.None)
+				t.rows = append(t.rows, []cell{
+					{text: brief(l.variant.Name)},
+					{text: damageText(l.Name, level)},
+					s.scoreCell(healthy(l.variant, results.None), m),
+					s.scoreCell(worst, m),
+					intervalCell(s.difference(worst, m, results.VersusUndamaged).Interval, u.signed),
+					s.ed50Cell(l, results.None, m),
+				})
+			}
 		}
-		tables = append(tables, s.withoutLoneVariant(t))
+		tables = append(tables, s.withoutLoneVariant(t.withoutEmptyColumns()))
 	}
 	return tables
 }

@@ -10,6 +10,12 @@ import (
 type Axis struct {
 	Label    string
 	From, To float64
+	// Whole keeps the ticks of a count on whole numbers.
+	Whole bool
+	// Log needs 0 < From <= To. Values too small for it, such as 0, sit at its start.
+	Log bool
+	// TickLabel, if set, words the ticks of a Log axis.
+	TickLabel func(float64) string
 }
 
 type tick struct {
@@ -17,15 +23,22 @@ type tick struct {
 	label string
 }
 
+// Without slack, 0.3/0.1 falling just short of 3 would add an empty interval.
+const slack = 1e-6
+
 // ticks returns round values that enclose the axis, in its direction.
 func (a Axis) ticks() []tick {
+	if a.Log {
+		return a.logTicks()
+	}
 	low, high := min(a.From, a.To), max(a.From, a.To)
 	if high-low <= 1e-9*math.Abs(high) {
 		high = low + max(1, math.Abs(low))
 	}
 	step, decimals := roundStep((high - low) / 6)
-	// Without slack, 0.3/0.1 falling just short of 3 would add an empty interval.
-	const slack = 1e-6
+	if a.Whole && step < 1 {
+		step, decimals = 1, 0
+	}
 	first, last := int(math.Floor(low/step+slack)), int(math.Ceil(high/step-slack))
 	ticks := make([]tick, last-first+1)
 	for i := range ticks {
@@ -37,6 +50,30 @@ func (a Axis) ticks() []tick {
 		ticks[i] = tick{value, strings.Replace(strconv.FormatFloat(value, 'f', decimals, 64), "-", "−", 1)}
 	}
 	return ticks
+}
+
+// logTicks are powers of ten, with their doubles and halves on a short axis.
+func (a Axis) logTicks() []tick {
+	digits := []float64{1, 2, 5}
+	if a.To > 300*a.From {
+		digits = digits[:1]
+	}
+	var ticks []tick
+	for exponent := int(math.Floor(math.Log10(a.From))) - 1; ; exponent++ {
+		for _, digit := range digits {
+			t := tick{value: digit * math.Pow10(exponent)}
+			t.label = strconv.FormatFloat(t.value, 'f', max(0, -exponent), 64)
+			if a.TickLabel != nil {
+				t.label = a.TickLabel(t.value)
+			}
+			if t.value <= a.From*(1+slack) {
+				ticks = ticks[:0]
+			}
+			if ticks = append(ticks, t); len(ticks) > 1 && t.value >= a.To*(1-slack) {
+				return ticks
+			}
+		}
+	}
 }
 
 // roundStep returns the smallest of 1, 2 or 5 times a power of ten that is at least atLeast, and
@@ -55,10 +92,14 @@ func roundStep(atLeast float64) (step float64, decimals int) {
 type scale struct {
 	ticks      []tick
 	start, end float64
+	log        bool
 }
 
 func (s scale) at(value float64) float64 {
 	first, last := s.ticks[0].value, s.ticks[len(s.ticks)-1].value
+	if s.log {
+		value, first, last = math.Log(max(value, first)), math.Log(first), math.Log(last)
+	}
 	// The conversion forbids a fused multiply-add, which would round differently on arm64.
 	return s.start + float64((value-first)/(last-first)*(s.end-s.start))
 }

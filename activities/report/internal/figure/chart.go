@@ -1,6 +1,9 @@
 package figure
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 const (
 	chartWidth = 400.0
@@ -17,8 +20,10 @@ type Chart struct {
 	Rules           []Rule
 	// Keys explain the styles of the lines. Each group starts a row of the legend.
 	Keys [][]Key
-	// BandLabel and RuleLabel join the legend when the chart has such a thing.
+	// BandLabel joins the legend when a line has a band, and RuleLabel when a rule has no label.
 	BandLabel, RuleLabel string
+	// Unmarked leaves out the markers, for lines whose points mean nothing one by one.
+	Unmarked bool
 }
 
 // Line joins its points in order.
@@ -32,10 +37,11 @@ type Point struct {
 	X, Y, Low, High float64
 }
 
-// Rule is a dotted horizontal line of reference.
+// Rule is a line of reference at a value. Its Dash is one of Dotted, Dashed and Solid.
 type Rule struct {
 	Style Style
 	Y     float64
+	Label string
 }
 
 // Key names a style in the legend.
@@ -51,13 +57,13 @@ func (chart Chart) Draw() Drawing {
 	yTitle := wrap(chart.Y.Label, plotHeight, 2)
 	xTicks, yTicks := chart.X.ticks(), chart.Y.ticks()
 	left := margin + float64(len(yTitle))*lineHeight + widestLabel(yTicks) + 16
-	x := scale{xTicks, left, chartWidth - margin - max(6, widestLabel(xTicks)/2)}
-	y := scale{yTicks, top + plotHeight, top}
+	x := scale{xTicks, left, chartWidth - margin - max(6, widestLabel(xTicks)/2), chart.X.Log}
+	y := scale{yTicks, top + plotHeight, top, chart.Y.Log}
 
 	c.yAxis(x, y, yTitle)
 	bottom := c.xAxis(x, y, chart.X.Label)
 	for _, rule := range chart.Rules {
-		c.rule(rule.Style, x.start, x.end, y.at(rule.Y))
+		c.rule(rule.Style, position{x.start, y.at(rule.Y)}, position{x.end, y.at(rule.Y)})
 	}
 	for _, line := range chart.Lines {
 		if line.banded() {
@@ -67,7 +73,9 @@ func (chart Chart) Draw() Drawing {
 	for _, line := range chart.Lines {
 		positions := line.positions(x, y)
 		c.stroke(line.Style, positions)
-		c.markers(line.Style, Spread(positions, maxMarkers))
+		if !chart.Unmarked {
+			c.markers(line.Style, Spread(positions, maxMarkers))
+		}
 	}
 	bottom = c.legend(bottom+8, chart.entries(c)...)
 	return c.finish(bottom+margin, chart.Title+": "+chart.Y.Label+" against "+chart.X.Label)
@@ -118,7 +126,9 @@ func (chart Chart) entries(c *canvas) [][]entry {
 		for _, key := range keys {
 			group = append(group, entry{key.Label, func(x, y float64) {
 				c.stroke(key.Style, []position{{x, y}, {x + sampleWidth, y}})
-				c.markers(key.Style, []position{{x + sampleWidth/2, y}})
+				if !chart.Unmarked {
+					c.markers(key.Style, []position{{x + sampleWidth/2, y}})
+				}
 			}})
 		}
 		groups = append(groups, group)
@@ -130,10 +140,21 @@ func (chart Chart) entries(c *canvas) [][]entry {
 			c.band(neutral, []position{{x, y - 5}, {x + sampleWidth, y - 5}, {x + sampleWidth, y + 5}, {x, y + 5}})
 		}})
 	}
-	if len(chart.Rules) > 0 {
-		notes = append(notes, entry{chart.RuleLabel, func(x, y float64) { c.rule(neutral, x, x+sampleWidth, y) }})
+	return append(groups, append(notes, c.ruleEntries(chart.Rules, chart.RuleLabel)...))
+}
+
+// ruleEntries names each kind of rule once.
+func (c *canvas) ruleEntries(rules []Rule, defaultLabel string) []entry {
+	var entries []entry
+	for _, rule := range rules {
+		label := cmp.Or(rule.Label, defaultLabel)
+		if !slices.ContainsFunc(entries, func(e entry) bool { return e.label == label }) {
+			entries = append(entries, entry{label, func(x, y float64) {
+				c.rule(Style{Neutral, rule.Style.Dash}, position{x, y}, position{x + sampleWidth, y})
+			}})
+		}
 	}
-	return append(groups, notes)
+	return entries
 }
 
 func (l Line) banded() bool {

@@ -1,6 +1,8 @@
 package figure
 
 import (
+	"image/color"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -28,8 +30,8 @@ func TestTicksAreRoundAndEncloseTheAxis(t *testing.T) {
 }
 
 func TestPointsAndBandsLandOnTheirScales(t *testing.T) {
-	x := scale{Axis{From: 1, To: 0.5}.ticks(), 100, 200}
-	y := scale{Axis{To: 100}.ticks(), 300, 100}
+	x := scale{Axis{From: 1, To: 0.5}.ticks(), 100, 200, false}
+	y := scale{Axis{To: 100}.ticks(), 300, 100, false}
 	line := Line{Points: []Point{{X: 1, Y: 75, Low: 50, High: 100}, {X: 0.5, Y: 25, Low: 0, High: 50}}}
 	if got, want := line.positions(x, y), []position{{100, 150}, {200, 250}}; !slices.Equal(got, want) {
 		t.Errorf("the line is %v, want %v", got, want)
@@ -52,5 +54,36 @@ func TestPathsEndRunsAtRowsAndLeaveAShortRowShort(t *testing.T) {
 		`<path fill="#1c1f23" d="M1 0h2v1H1zM0 1h1v1H0z"/><path fill="#3da0dc" d="M1 1h1v1H1z"/>`
 	if got := string(paths(picture)); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestLogAndWholeTicks(t *testing.T) {
+	for want, axis := range map[string]Axis{
+		"0.05 0.1 0.2 0.5":    {From: 0.05, To: 0.3, Log: true},
+		"1 10 100 1000 10000": {From: 3, To: 10000, Log: true},
+		"10 20":               {From: 10, To: 10, Log: true},
+		"0 1 2":               {To: 2, Whole: true},
+	} {
+		var labels []string
+		for _, tick := range axis.ticks() {
+			labels = append(labels, tick.label)
+		}
+		if got := strings.Join(labels, " "); got != want {
+			t.Errorf("%v has ticks %s, want %s", axis, got, want)
+		}
+	}
+	x := scale{Axis{From: 1, To: 100, Log: true}.ticks(), 0, 200, true}
+	if middle, zero := x.at(10), x.at(0); math.Abs(middle-100) > 1e-9 || zero != 0 {
+		t.Errorf("10 lies at %g and 0 at %g, want 100 and 0", middle, zero)
+	}
+}
+
+func TestHeatMapShadesBySignAndLeavesGapsWhite(t *testing.T) {
+	m := HeatMap{Rows: 2, Columns: 2, Scale: Axis{From: -1, To: 2}, Tiles: []Tile{{Value: 2}, {Column: 1, Value: -1}, {Row: 1}}}
+	bitmap := m.bitmap()
+	for i, want := range []color.Color{positiveColour[1], negativeColour[0], zeroColour, pixelColours[absent]} {
+		if got := bitmap.At(i%2, i/2); got != want {
+			t.Errorf("place %d is %v, want %v", i, got, want)
+		}
 	}
 }

@@ -127,7 +127,6 @@ func appendBox(path []byte, x, y, width, height int) []byte {
 	return append(path, 'z')
 }
 
-// image embeds a picture as a PNG, in units of one pixel.
 func (painter *Painter) image(p results.Picture) markup.Raw {
 	bitmap := image.NewPaletted(image.Rect(0, 0, p.Width, rows(p)), nil)
 	for i := copy(bitmap.Pix, p.Pixels); i < len(bitmap.Pix); i++ {
@@ -137,13 +136,18 @@ func (painter *Painter) image(p results.Picture) markup.Raw {
 	for _, colour := range pixelColours[:slices.Max(bitmap.Pix)+1] {
 		bitmap.Palette = append(bitmap.Palette, colour)
 	}
+	return embed(bitmap, &painter.buffers)
+}
+
+// embed writes a bitmap as a PNG, in units of one pixel.
+func embed(bitmap *image.Paletted, buffers *encoderBuffers) markup.Raw {
 	var encoded bytes.Buffer
-	encoder := png.Encoder{CompressionLevel: png.BestSpeed, BufferPool: &painter.buffers}
-	// Encoding into memory fails only for a picture that Check refuses.
+	encoder := png.Encoder{CompressionLevel: png.BestSpeed, BufferPool: buffers}
+	// Encoding into memory fails only for a bitmap without pixels.
 	_ = encoder.Encode(&encoded, bitmap)
 
 	var shape markup.Buffer
 	shape.Printf(`<image width="%d" height="%d" style="image-rendering:pixelated" href="data:image/png;base64,%s"/>`,
-		p.Width, rows(p), markup.Raw(base64.StdEncoding.EncodeToString(encoded.Bytes())))
+		bitmap.Rect.Dx(), bitmap.Rect.Dy(), markup.Raw(base64.StdEncoding.EncodeToString(encoded.Bytes())))
 	return shape.Raw()
 }

@@ -1,5 +1,7 @@
 package figure
 
+import "github.com/lesionlab/lesionlab/activities/report/internal/markup"
+
 // How many hues and dashes readers can tell apart in one chart.
 const (
 	Hues   = len(hues)
@@ -80,7 +82,21 @@ func (c *canvas) band(style Style, outline []position) {
 	c.Printf(`z"/>`)
 }
 
-func (c *canvas) rule(style Style, left, right, y float64) {
-	c.Printf(`<path stroke="%s" stroke-width="1.5" stroke-linecap="round" stroke-dasharray="0.1 4" d="M%.1f %.1fH%.1f"/>`,
-		style.hue().colour, left, y, right)
+// The dashes of a Rule.
+const (
+	Dotted = iota
+	Dashed
+	Solid
+)
+
+var ruleStrokes = [...]markup.Raw{
+	Dotted: `stroke-width="1.5" stroke-linecap="round" stroke-dasharray="0.1 4"`,
+	Dashed: `stroke-width="1" stroke-dasharray="10 4"`,
+	Solid:  `stroke-width="0.8"`,
+}
+
+func (c *canvas) rule(style Style, from, to position) {
+	c.Printf(`<path stroke="%s" %s d="`, style.hue().colour, ruleStrokes[style.Dash])
+	c.polyline([]position{from, to})
+	c.Printf(`"/>`)
 }

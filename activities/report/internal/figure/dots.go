@@ -1,0 +1,55 @@
+package figure
+
+const dotPitch = 30.0
+
+// Dots sets named estimates one beneath another. Each name has a line to itself, since those of
+// a sweep are too long for a margin.
+type Dots struct {
+	Title, Subtitle string
+	Axis            Axis
+	Rows            []Dot
+	// Rules run downwards, at their Y on the axis.
+	Rules []Rule
+}
+
+// Dot is an estimate, Y, with its interval. Absent, if set, is written in its place.
+type Dot struct {
+	Label  string
+	Style  Style
+	Point  Point
+	Absent string
+}
+
+// Draw renders the dots.
+func (d Dots) Draw() Drawing {
+	c := &canvas{width: chartWidth}
+	top := c.heading(d.Title, d.Subtitle) + 8
+	ticks := d.Axis.ticks()
+	inset := margin + max(6, widestLabel(ticks)/2)
+	x := scale{ticks, inset, chartWidth - inset, d.Axis.Log}
+	y := scale{start: top + dotPitch*float64(len(d.Rows))}
+	for _, t := range ticks {
+		c.Printf(`<path stroke="%s" d="M%.1f %.1fV%.1f"/>`, gridInk, x.at(t.value), top, y.start)
+	}
+	for _, rule := range d.Rules {
+		c.rule(rule.Style, position{x.at(rule.Y), top}, position{x.at(rule.Y), y.start})
+	}
+	for i, row := range d.Rows {
+		labelY := top + dotPitch*float64(i) + 8
+		dotY := labelY + 13
+		// A white outline keeps the grid and the rules from striking through the text.
+		c.Printf(`<g stroke="#fff" stroke-width="3" paint-order="stroke">`)
+		c.text(x.start, labelY, atStart, clip(row.Label, x.end-x.start))
+		if row.Absent != "" {
+			c.Printf(`<g fill="%s" font-style="italic">`, mutedInk)
+			c.text(x.end, dotY, atEnd, row.Absent)
+			c.Printf(`</g></g>`)
+			continue
+		}
+		c.Printf(`</g><path stroke="%s" d="M%.1f %.1fH%.1f"/>`, gridInk, x.start, dotY, x.end)
+		c.stroke(row.Style, []position{{x.at(row.Point.Low), dotY}, {x.at(row.Point.High), dotY}})
+		c.markers(row.Style, []position{{x.at(row.Point.Y), dotY}})
+	}
+	bottom := c.legend(c.xAxis(x, y, d.Axis.Label)+4, c.ruleEntries(d.Rules, ""))
+	return c.finish(bottom+margin, d.Title+": "+d.Axis.Label)
+}

@@ -1,0 +1,72 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/lesionlab/lesionlab/activities/report/internal/figure"
+	"github.com/lesionlab/lesionlab/models/results"
+)
+
+func (l lesion) failureTime() string {
+	return "the median time until error passes " + levelText(l.UntilError)
+}
+
+// failureHighlights words an entry that runs until failure: its first and last levels, then what
+// each repair gained.
+func (s *study) failureHighlights(l lesion) []string {
+	m := l.lead()
+	u := unitOf(m)
+	var medians []string
+	for _, level := range figure.Spread(l.Levels, 2) {
+		medians = append(medians, u.estimate(s.score(l.at(level, results.None), m))+" at "+levelText(level))
+	}
+	lines := []string{fmt.Sprintf("Under %s, %s is %s.%s", brief(l.Name), l.failureTime(), listed(medians),
+		s.censoredSentence(l.levelsWith(results.None), m))}
+	for _, repair := range s.repairsOf(l) {
+		for _, level := range l.ends() {
+			treated := l.at(level, repair)
+			lines = append(lines, fmt.Sprintf("With %s, the median at %s is %s, and untreated it is %s%s.%s", brief(repair), l.dose(level),
+				u.score(s.score(treated, m).Estimate), u.score(s.score(l.at(level, results.None), m).Estimate),
+				u.change(s.difference(treated, m, results.VersusUntreated).Interval), s.censoredSentence([]results.Condition{treated}, m)))
+		}
+	}
+	return lines
+}
+
+// censoredSentence counts the runs that were stopped at the limit, which the conditions share.
+func (s *study) censoredSentence(all []results.Condition, m results.Metric) string {
+	censored, runs, limit := 0, 0, 0.0
+	for _, c := range all {
+		if survival := s.survival(c, m); survival != nil {
+			censored, runs, limit = censored+survival.Censored, runs+survival.N, max(limit, survival.Limit)
+		}
+	}
+	if censored == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" The limit of %s cut off %d of %s.", unitOf(m).score(&limit), censored, counted(runs, "run"))
+}
+
+// timeTable gives the median and the censoring of those conditions that have a survival curve.
+func (s *study) timeTable(all []results.Condition, m results.Metric) table {
+	u := unitOf(m)
+	t := table{
+		title: brief(m.Label), labels: 3,
+		header:   []string{"Variant", "Damage", "Repair", withNote("Median", u.tick+"s"), "Runs", "Censored", "Limit", "Mean against no repair"},
+		footnote: "Censored runs were still going at the limit. They count towards the median, and enter a mean as the limit.",
+	}
+	for _, c := range all {
+		if survival := s.survival(c, m); survival != nil {
+			t.rows = append(t.rows, slices.Concat([]cell{{text: brief(c.Variant)}}, conditionCells(c), []cell{
+				s.scoreCell(c, m),
+				{text: strconv.Itoa(survival.N)},
+				{text: strconv.Itoa(survival.Censored)},
+				{text: u.number(survival.Limit)},
+				intervalCell(s.difference(c, m, results.VersusUntreated).Interval, u.signed),
+			}))
+		}
+	}
+	return s.withoutLoneVariant(t.withoutEmptyColumns())
+}
