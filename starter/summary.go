@@ -2,6 +2,7 @@ package starter
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"unicode"
@@ -11,14 +12,30 @@ import (
 	"github.com/lesionlab/lesionlab/models/results"
 )
 
-// mostRows is as many conditions as are worth printing.
-const mostRows = 100
+const (
+	// mostRows is as many rows as are worth printing.
+	mostRows = 100
+	// mostColumns is the width beyond which a table's metrics are shared out over several.
+	mostColumns = 110
+	columnGap   = 2
+)
 
-// writeSummary writes a table of estimates for each variant.
+// column is one metric, in the conditions that report it.
+type column struct {
+	conditions []results.Condition
+	// cells start with the heading.
+	cells []string
+}
+
+// writeSummary writes tables of estimates for each variant.
 func writeSummary(text *strings.Builder, findings *results.Findings) {
-	remaining, rows := findings.Summary, 0
+	byVariant := map[string][]results.Summary{}
+	for _, row := range findings.Summary {
+		byVariant[row.Variant] = append(byVariant[row.Variant], row)
+	}
+	room, cut := mostRows, false
 	for _, variant := range findings.Variants {
-		if rows >= mostRows {
+		if cut = cut || room == 0; cut {
 			break
 		}
 		title := findings.Name
@@ -26,38 +43,102 @@ func writeSummary(text *strings.Builder, findings *results.Findings) {
 			title += ", " + variant.Name
 		}
 		fmt.Fprintf(text, "%s: %s\n", cell(title), counted(variant.Replicates, "replicate"))
-		lines := [][]string{{"damage", "level", "repair"}}
-		for _, metric := range variant.Metrics {
-			if !metric.Diagnostic {
-				lines[0] = append(lines[0], metric.Name+" [95% interval]")
+		for _, lines := range summaryTables(columnsOf(variant, byVariant[variant.Name])) {
+			rows := min(room, len(lines)-1)
+			room, cut = room-rows, cut || rows < len(lines)-1
+			if rows > 0 {
+				writeTable(text, lines[:1+rows])
+				text.WriteString("\n")
 			}
 		}
-		for ; len(remaining) > 0 && remaining[0].Variant == variant.Name && rows < mostRows; rows++ {
-			line := []string{remaining[0].Damage, fmt.Sprintf("%g", remaining[0].Level), remaining[0].Repair}
-			for m, metric := range variant.Metrics {
-				if !metric.Diagnostic {
-					line = append(line, spell(remaining[m].Interval))
-				}
-			}
-			lines, remaining = append(lines, line), remaining[len(variant.Metrics):]
-		}
-		writeTable(text, lines)
-		text.WriteString("\n")
 	}
-	if len(remaining) > 0 {
-		fmt.Fprintf(text, "The other conditions are in %s.\n\n", activities.SummaryFile)
+	if cut {
+		fmt.Fprintf(text, "The other results are in %s.\n\n", activities.SummaryFile)
 	}
 }
 
-func spell(interval results.Interval) string {
-	if interval.Low == nil || interval.High == nil {
-		return fmt.Sprintf("%.3f", *interval.Estimate)
+// columnsOf leaves out diagnostics, and metrics that no condition reports.
+func columnsOf(variant results.Variant, rows []results.Summary) []column {
+	var columns []column
+	for _, metric := range variant.Metrics {
+		c := column{cells: []string{metric.Name + " [95% interval]"}}
+		if metric.Time {
+			c.cells[0] = "median " + c.cells[0]
+		}
+		for _, row := range rows {
+			if row.Metric == metric.Name {
+				c.conditions, c.cells = append(c.conditions, row.Condition), append(c.cells, spell(row.Interval, metric))
+			}
+		}
+		if !metric.Diagnostic && len(c.conditions) > 0 {
+			columns = append(columns, c)
+		}
 	}
-	return fmt.Sprintf("%.3f [%.3f, %.3f]", *interval.Estimate, *interval.Low, *interval.High)
+	return columns
+}
+
+// summaryTables sets side by side the metrics that the same conditions report, as far as they fit.
+func summaryTables(columns []column) [][][]string {
+	var tables [][][]string
+	for len(columns) > 0 {
+		conditions := columns[0].conditions
+		lines := [][]string{{"damage", "level", "repair"}}
+		for _, c := range conditions {
+			lines = append(lines, []string{c.Damage, fmt.Sprintf("%g", c.Level), c.Repair})
+		}
+		var left []column
+		for i, c := range columns {
+			if i > 0 && (!slices.Equal(c.conditions, conditions) || tableWidth(lines)+columnGap+widest(c.cells) > mostColumns) {
+				left = append(left, c)
+				continue
+			}
+			for row := range lines {
+				lines[row] = append(lines[row], c.cells[row])
+			}
+		}
+		tables, columns = append(tables, lines), left
+	}
+	return tables
+}
+
+func tableWidth(lines [][]string) int {
+	width, cells := 0, make([]string, len(lines))
+	for i := range lines[0] {
+		for row, line := range lines {
+			cells[row] = line[i]
+		}
+		width += columnGap + widest(cells)
+	}
+	return width
+}
+
+func widest(cells []string) int {
+	width := 0
+	for _, content := range cells {
+		width = max(width, utf8.RuneCountInString(content))
+	}
+	return width
+}
+
+func spell(interval results.Interval, metric results.Metric) string {
+	format, absent := "%.3f", "-"
+	if metric.Time {
+		format, absent = "%.0f", "not reached"
+	}
+	number := func(value *float64) string {
+		if value == nil {
+			return absent
+		}
+		return fmt.Sprintf(format, *value)
+	}
+	if interval.Low == nil {
+		return number(interval.Estimate)
+	}
+	return fmt.Sprintf("%s [%s, %s]", number(interval.Estimate), number(interval.Low), number(interval.High))
 }
 
 func writeTable(text *strings.Builder, lines [][]string) {
-	table := tabwriter.NewWriter(text, 0, 0, 2, ' ', 0)
+	table := tabwriter.NewWriter(text, 0, 0, columnGap, ' ', 0)
 	for _, line := range lines {
 		for i, content := range line {
 			line[i] = cell(content)
