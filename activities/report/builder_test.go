@@ -105,9 +105,9 @@ func (b builder) failures(variant string, d results.Damage, repair string, media
 	}
 }
 
-func (b builder) damaged(variant string, d results.Damage, repair string, healthy float64, scores ...float64) {
+func (b builder) damaged(d results.Damage, repair string, healthy float64, scores ...float64) {
 	for i, score := range scores {
-		c := at(variant, d.Name, d.Levels[i], repair)
+		c := at("main", d.Name, d.Levels[i], repair)
 		b.scores(c, score)
 		b.differs(c, accuracy, results.VersusUndamaged, around(score-healthy, 0.01))
 	}
@@ -129,12 +129,12 @@ func oddLevels() *results.Findings {
 	sensitivity := results.Damage{Name: "sensitivity", Axis: "Sensitivity λ", Harmless: 1, TwoSided: true, Levels: []float64{0.25, 0.5, 2}}
 	ageing := results.Damage{Name: "ageing", Kind: "ageing", Axis: "Disease slope", Levels: []float64{0, 0.002}, Steps: timeLimit}
 	b.network("main", 0.98, 0, []results.Damage{randomise, sensitivity, ageing}, "retrain")
-	b.damaged("main", randomise, results.None, 0.98, 0.8, 0.6)
-	b.damaged("main", randomise, "retrain", 0.98, 0.97, 0.9)
+	b.damaged(randomise, results.None, 0.98, 0.8, 0.6)
+	b.damaged(randomise, "retrain", 0.98, 0.97, 0.9)
 	b.time(at("main", "randomise", 1, "retrain"), epochs, 200)
 	b.time(at("main", "randomise", 2, "retrain"), epochs, 30000)
-	b.damaged("main", sensitivity, results.None, 0.98, 0.6, 0.8, 0.95)
-	b.damaged("main", ageing, results.None, 0.98, 0.75, 0.55)
+	b.damaged(sensitivity, results.None, 0.98, 0.6, 0.8, 0.95)
+	b.damaged(ageing, results.None, 0.98, 0.75, 0.55)
 	b.curve(at("main", "ageing", 0, results.None), accuracy.Name, 0.98, 0.5, 10000)
 	b.curve(at("main", "ageing", 0.002, results.None), accuracy.Name, 0.98, 0.5, 1000)
 	return b.Findings
@@ -144,7 +144,7 @@ func classification() *results.Findings {
 	b := newBuilder()
 	pruning := results.Damage{Name: "prune", Axis: prune.Axis, Levels: []float64{0.1, 0.5}}
 	b.network("main", 0.95, 0, []results.Damage{pruning})
-	b.damaged("main", pruning, results.None, 0.95, 0.94, 0.8)
+	b.damaged(pruning, results.None, 0.95, 0.94, 0.8)
 	b.network("baseline/logistic", 0.97, 0, nil).Baseline = true
 	b.differs(intact("main"), accuracy, results.VersusBaseline, around(-0.02, 0.01))
 	return b.Findings
@@ -154,9 +154,9 @@ func attributed(side int) *results.Findings {
 	b := newBuilder()
 	loss := results.Damage{Name: "neuron-loss", Axis: neuronLoss.Axis, Levels: []float64{0.25, 0.5}}
 	b.network("main", 0.98, 0, []results.Damage{loss}, byShapley, byChance)
-	b.damaged("main", loss, results.None, 0.98, 0.75, 0.6)
-	b.damaged("main", loss, byShapley, 0.98, 0.8, 0.74)
-	b.damaged("main", loss, byChance, 0.98, 0.79, 0.62)
+	b.damaged(loss, results.None, 0.98, 0.75, 0.6)
+	b.damaged(loss, byShapley, 0.98, 0.8, 0.74)
+	b.damaged(loss, byChance, 0.98, 0.79, 0.62)
 	b.differs(at("main", loss.Name, 0.25, byShapley), accuracy, results.VersusRandom, around(0.01, 0.02))
 	b.differs(at("main", loss.Name, 0.5, byShapley), accuracy, results.VersusRandom, around(0.12, 0.02))
 	shapley := results.Attribution{Variant: "main", Method: "shapley", Elements: "neurons", Metric: accuracy.Name, Intact: 0.98, Empty: 0.5}
