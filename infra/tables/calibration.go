@@ -1,7 +1,9 @@
 package tables
 
 import (
+	"errors"
 	"io"
+	"strings"
 
 	"github.com/lesionlab/lesionlab/models/calibrate"
 )
@@ -9,17 +11,16 @@ import (
 // ReadObservations reads a table for calibration. Its subjects stay text, so that 007 is not 7.
 func ReadObservations(path, decimal string) (*calibrate.Observations, error) {
 	options := ReadOptions{Decimal: decimal, Header: new(true)}
-	table, err := Read(path, options)
 	for _, name := range calibrate.SubjectColumns() {
-		if err == nil && table.Find(name) < 0 {
-			continue
-		}
-		// Names that look like numbers may be all that the first reading failed on.
 		options.Text = []string{name}
-		if named, err := Read(path, options); err == nil {
-			return calibrate.ReadObservations(named)
+		if table, err := Read(path, options); err == nil {
+			return calibrate.ReadObservations(table)
+		} else if fault, ok := errors.AsType[*lineError](err); !ok || !strings.HasPrefix(fault.cause, "there is no column") {
+			return nil, err
 		}
 	}
+	options.Text = nil // a table of one subject need not name it
+	table, err := Read(path, options)
 	if err != nil {
 		return nil, err
 	}

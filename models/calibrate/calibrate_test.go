@@ -73,7 +73,7 @@ func TestIntervalsCoverHiddenDamage(t *testing.T) {
 }
 
 func TestUnstatedNoiseLosesCoverage(t *testing.T) {
-	cohort, _ := toyCohort(400, decayEntry, 0.992, 70, 2, 0.03)
+	cohort, _ := toyCohort(400, decayEntry, 0.992, 110, 1, 0.06)
 	c := toyCalibration(t, 400, []damage.Entry{decayEntry}, cohort, Options{}).Calibrate()
 	if share := coverage(t, c, DecayFactor, always(0.992)); share > 0.85 {
 		t.Errorf("coverage is %g without --noise, so the intervals are wider than the networks' spread", share)

@@ -15,7 +15,7 @@ type course struct {
 // matching returns the surviving states whose score is nearest the visit's, about one a network.
 // They are the posterior of the subject's network and dose.
 func (l *library) matching(visit Visit) ([]state, error) {
-	if asBad, _ := l.rank([]Visit{visit}, func(float64) float64 { return 0 }); asBad >= tail || visit.Time == 0 {
+	if asBad, _ := l.rank([]Visit{visit}, 0); asBad >= tail || visit.Time == 0 {
 		return nil, errNoDecline
 	}
 	states, count := l.states(), len(l.paths)

@@ -55,6 +55,7 @@ type library struct {
 	// grid holds the scores of all paths at the first node, then at the second, and so on.
 	grid  []float64
 	noise []float64
+	exact bool
 	// states lists what the surviving networks passed through, in order of measured score.
 	states func() []state
 }
@@ -78,7 +79,7 @@ func (s state) slidTo(score float64) state {
 }
 
 func newLibrary(paths []path, threshold, ceiling, noise float64) *library {
-	l := &library{paths: paths, threshold: threshold, ceiling: ceiling, grid: make([]float64, (nodes+1)*len(paths))}
+	l := &library{paths: paths, threshold: threshold, ceiling: ceiling, exact: noise == 0, grid: make([]float64, (nodes+1)*len(paths))}
 	l.lastDose = slices.MaxFunc(paths, func(a, b path) int { return cmp.Compare(a.end(), b.end()) }).end()
 	for node := range nodes + 1 {
 		dose := l.lastDose * float64(node*node) / ((nodes - 1) * (nodes - 1))
@@ -126,14 +127,13 @@ func (l *library) measured(score, noise float64) float64 {
 	return score + noise
 }
 
-// around returns every path's score at the nodes on either side of a dose, and how far between them it lies.
-func (l *library) around(dose float64) (before, after []float64, share float64) {
+// nodeBefore also returns how far the dose lies towards the next node.
+func (l *library) nodeBefore(dose float64) (node int, share float64) {
 	position := float64(nodes - 1)
 	if dose < l.lastDose {
 		position *= math.Sqrt(dose / l.lastDose)
 	}
-	node, n := int(position), len(l.paths)
-	return l.grid[node*n:][:n], l.grid[(node+1)*n:][:n], position - float64(node)
+	return int(position), position - float64(int(position))
 }
 
 // noiseAt returns every path's measurement error at a subject's numbered visit.
@@ -143,17 +143,29 @@ func (l *library) noiseAt(visit int) []float64 {
 
 // observe measures one path at a dose.
 func (l *library) observe(path int, dose float64, visit int) float64 {
-	before, after, share := l.around(dose)
-	return l.measured(before[path]+share*(after[path]-before[path]), l.noiseAt(visit)[path])
+	node, share := l.nodeBefore(dose)
+	before, after := l.grid[node*len(l.paths)+path], l.grid[(node+1)*len(l.paths)+path]
+	score := before + share*(after-before)
+	if l.exact {
+		return score
+	}
+	return l.measured(score, l.noiseAt(visit)[path])
 }
 
-// rank visits every path as the subject was visited, at the doses that the times would give. It
+// rank visits every path as the subject was visited, at a steady dose per unit of time. It
 // returns the shares of paths whose total score is as bad as the subject's, and as good.
-func (l *library) rank(visits []Visit, doseAt func(time float64) float64) (asBad, asGood float64) {
+func (l *library) rank(visits []Visit, rate float64) (asBad, asGood float64) {
 	totals, observed := make([]float64, len(l.paths)), 0.0
 	for j, visit := range visits {
 		observed += min(visit.Score, l.ceiling)
-		before, after, share := l.around(doseAt(visit.Time))
+		node, share := l.nodeBefore(rate * visit.Time)
+		before, after := l.grid[node*len(totals):][:len(totals)], l.grid[(node+1)*len(totals):][:len(totals)]
+		if l.exact { // exact scores need no clipping, which is most of the work
+			for i := range totals {
+				totals[i] += before[i] + share*(after[i]-before[i])
+			}
+			continue
+		}
 		for i, noise := range l.noiseAt(j) {
 			totals[i] += l.measured(before[i]+share*(after[i]-before[i]), noise)
 		}

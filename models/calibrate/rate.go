@@ -22,22 +22,19 @@ func (l *library) rateFromFailure(time, stepsPerUnit float64) (span, error) {
 // the central 95% of the networks'. Whole paths are ranked, so correlated visits count for no more
 // than they are worth.
 func (l *library) rateFromDecline(visits []Visit) (span, error) {
-	rankAt := func(rate float64) (asBad, asGood float64) {
-		return l.rank(visits, func(time float64) float64 { return rate * time })
-	}
 	later := afterStart(visits)
-	if asBad, _ := rankAt(0); asBad >= tail || len(later) == 0 {
+	if asBad, _ := l.rank(visits, 0); asBad >= tail || len(later) == 0 {
 		return span{}, errNoDecline
 	}
 	slowest, fastest := l.lastDose/(nodes*nodes)/last(later).Time, l.lastDose/last(later).Time
 	if shareOf(l.paths, func(p path) bool { return !p.stopped }) <= tail {
 		fastest = l.lastDose / later[0].Time // stopped paths are known at any dose
 	}
-	if _, asGood := rankAt(fastest); asGood >= tail {
+	if _, asGood := l.rank(visits, fastest); asGood >= tail {
 		return span{}, errBeyond
 	}
 	where := func(from, to float64, halvings int, holds func(asBad, asGood float64) bool) float64 {
-		return math.Exp(bisect(math.Log(from), math.Log(to), halvings, func(logRate float64) bool { return holds(rankAt(math.Exp(logRate))) }))
+		return math.Exp(bisect(math.Log(from), math.Log(to), halvings, func(logRate float64) bool { return holds(l.rank(visits, math.Exp(logRate))) }))
 	}
 	low := where(slowest, fastest, 13, func(asBad, _ float64) bool { return asBad >= tail })
 	high := where(low, fastest, 12, func(_, asGood float64) bool { return asGood < tail })

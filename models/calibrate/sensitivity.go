@@ -32,7 +32,9 @@ func newRatioCurve(sweep []learners, reference int) (*ratioCurve, error) {
 		}
 		ratios[i] = spanOf(pairs)
 	}
-	falls := func(i int) bool { return ratios[i].estimate > ratios[i+1].estimate && !math.IsInf(ratios[i].estimate, 1) }
+	falls := func(i int) bool {
+		return ratios[i].estimate > ratios[i+1].estimate && !math.IsInf(ratios[i].estimate, 1)
+	}
 	first, end := reference, reference
 	for first > 0 && falls(first-1) {
 		first--
