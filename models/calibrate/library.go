@@ -108,7 +108,9 @@ func (l *library) listStates(stream *random.Stream) []state {
 		for score := p.at(dose); dose < end; dose *= stateRatio {
 			tieBreak := 1e-12 * (stream.Float64() - 0.5)
 			following := p.at(dose * stateRatio)
-			states = append(states, state{i, dose, l.measured(score, l.noise[stream.Below(noiseDraws)]) + tieBreak, following - score})
+			if score != p.scores[0] { // a network that damage has not yet touched would match at every small dose
+				states = append(states, state{i, dose, l.measured(score, l.noise[stream.Below(noiseDraws)]) + tieBreak, following - score})
+			}
 			score = following
 		}
 	}
