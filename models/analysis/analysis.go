@@ -122,8 +122,15 @@ func (a *analysis) estimate(series results.Series, metric results.Metric, sample
 	case metric.Binary:
 		return sample.Wilson()
 	default:
-		return sample.Interval()
+		return intervalOf(sample, metric)
 	}
+}
+
+func intervalOf(sample stats.Sample, metric results.Metric) results.Interval {
+	if metric.Rate {
+		return sample.RateInterval()
+	}
+	return sample.Interval()
 }
 
 func (a *analysis) addED50s() {

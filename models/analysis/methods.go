@@ -24,7 +24,7 @@ func describeStatistics(plan *study.Plan) string {
 		"A single replicate gives no interval or test over replicates.")
 	addIfAny(func(arm *study.Arm, m results.Metric) bool {
 		return !m.OverUnits && arm.Replicates > 1 && arm.Replicates <= stats.MostBootstrapped
-	}, "Intervals are 95%% percentile intervals from %d bootstrap resamples of whole replicates, and p-values come from as many random sign flips.", stats.Resamples)
+	}, "Intervals are 95%% percentile intervals from %d bootstrap resamples of whole replicates, widened by Student's t for small samples, and p-values come from as many random sign flips.", stats.Resamples)
 	addIfAny(func(arm *study.Arm, m results.Metric) bool {
 		return !m.OverUnits && arm.Replicates > stats.MostBootstrapped
 	},

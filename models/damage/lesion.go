@@ -2,7 +2,11 @@
 // family states its Layout, and applies the Lesion that it is given to its own representation.
 package damage
 
-import "github.com/lesionlab/lesionlab/models/random"
+import (
+	"math"
+
+	"github.com/lesionlab/lesionlab/models/random"
+)
 
 // Layout describes the parameters that a network exposes to damage, in their fixed order:
 // synapses first, then biases. Protected parameters are left out.
@@ -48,13 +52,23 @@ type Lesion struct {
 	Decayed float64
 	// Sensitivity multiplies the steepness of every neuron's response.
 	Sensitivity float64
-	// Deepens promises that this lesion differs from the network's previous one only by longer
-	// lists, so that a family may remove just the additions.
+	// Deepens promises that Cut, CutOneWay and Lost begin with those of the network's previous
+	// lesion, so that a family may remove just the additions.
 	Deepens bool
 }
 
 // None returns the lesion of a healthy network.
 func None() *Lesion { return &Lesion{Scale: 1, Boost: 1, Decayed: 1, Sensitivity: 1} }
+
+// FactorExponent returns the least power of two that is above every factor.
+func (l *Lesion) FactorExponent() int {
+	var bits uint64 // factors are not negative, so their bits order as they do
+	for _, factor := range l.Factors {
+		bits = max(bits, math.Float64bits(factor))
+	}
+	_, exponent := math.Frexp(math.Float64frombits(bits))
+	return exponent
+}
 
 // Subjects are the networks being damaged.
 type Subjects interface {

@@ -160,7 +160,7 @@ func (m *model) describeTask() string {
 		matchOverlap: fmt.Sprintf("its overlap with the final state was at least %g", m.task.MinOverlap),
 		matchNearest: "it was strictly the nearest stored pattern to the final state",
 	}[m.task.Match]
-	return fmt.Sprintf("%s A pattern counted as recovered when %s, over the surviving neurons.", cues, criterion)
+	return fmt.Sprintf("%s A pattern counted as recovered when %s. After neuron loss only the survivors were scored, and they also had to tell it from every pattern with another label.", cues, criterion)
 }
 
 // list spells numbers as "2, 4 or 6".
