@@ -132,7 +132,11 @@ func intervalOf(sample stats.Sample, metric results.Metric) results.Interval {
 	if metric.Rate {
 		return sample.RateInterval()
 	}
-	return sample.Interval()
+	interval := sample.Interval()
+	if metric.Chance != nil && interval.High != nil {
+		*interval.High = min(*interval.High, 1)
+	}
+	return interval
 }
 
 func (a *analysis) addED50s() {

@@ -19,6 +19,9 @@ func (a *analysis) addSurvival(series results.Series) results.Interval {
 		Condition: series.Condition, Metric: series.Metric, N: len(series.Values), Limit: slices.Max(series.Values),
 		Times: thinned.Times, Points: thinned.Points,
 	}
+	if series.Metric == results.Tau {
+		survival.Limit = float64(a.places[series.Condition].condition.Damage.Steps)
+	}
 	for _, censored := range series.Censored {
 		if censored {
 			survival.Censored++

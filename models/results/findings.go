@@ -47,7 +47,8 @@ type Metric struct {
 	Rate bool `json:"rate,omitempty"`
 	// Binary marks a rate that is 0 or 1 in each replicate by design.
 	Binary bool `json:"binary,omitempty"`
-	// Chance is what a network that knows nothing scores. Metrics that have it get an ED50.
+	// Chance is what a network that knows nothing scores. Metrics that have it are at best 1, and
+	// get an ED50.
 	Chance *float64 `json:"chance,omitempty"`
 	// Headline marks the metric that findings lead with. Each variant has one.
 	Headline bool `json:"headline,omitempty"`
