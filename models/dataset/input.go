@@ -22,7 +22,7 @@ type Input struct {
 
 // Source says how to decode an input. Exactly one of File and Folder is set.
 type Source struct {
-	// File is a text table; Folder holds pictures.
+	// File is a text table or, by its extension, a file of tensors; Folder holds pictures.
 	File, Folder settings.Path
 	// Text names columns that are read as text whatever they hold.
 	Text    []string
@@ -34,6 +34,8 @@ type Source struct {
 
 // Recipe says how a table becomes patterns of 0 and 1.
 type Recipe struct {
+	// AsRead leaves the input as it is, as suits a table of cases or a file of tensors.
+	AsRead bool `json:"as_read,omitempty"`
 	// Label names the column of labels. Without it, a lone text column or one named "label" serves.
 	Label string `json:"label,omitempty"`
 	// OnFrom is the least value that counts as 1. Without it a picture is split at its mean
@@ -44,6 +46,12 @@ type Recipe struct {
 // Prepare returns a table whose first column holds labels, empty if there are none, and whose
 // others hold 0 or 1.
 func (r Recipe) Prepare(table *Table) (*Table, error) {
+	if r.AsRead {
+		return table, nil
+	}
+	if len(table.Arrays) > 0 {
+		return nil, settings.Problemf("", "this is a file of tensors, but patterns come from a text table or pictures")
+	}
 	labels, values, err := r.split(table)
 	if err != nil {
 		return nil, err

@@ -1,39 +1,6 @@
 package hopfield
 
-import (
-	"strings"
-
-	"github.com/lesionlab/lesionlab/models/dataset"
-	"github.com/lesionlab/lesionlab/models/results"
-)
-
-const (
-	letterWidth = 6
-	glyphs      = `
-.####. #..... .####. .....# .####.
-.....# #..... #....# .....# #....#
-.##### #####. #..... .##### ######
-#....# #....# #..... #....# #.....
-#...## #....# #....# #....# #....#
-.###.# #####. .####. .##### .####.`
-)
-
-// letters returns the built-in patterns as a prepared table.
-func letters() *dataset.Table {
-	labels := strings.Split("abcde", "")
-	table := &dataset.Table{Columns: []dataset.Column{{Text: labels}}}
-	rows := strings.Fields(glyphs)
-	for pixel := range letterWidth * letterWidth {
-		values := make([]float64, len(labels))
-		for letter := range labels {
-			if rows[pixel/letterWidth*len(labels)+letter][pixel%letterWidth] == '#' {
-				values[letter] = 1
-			}
-		}
-		table.Columns = append(table.Columns, dataset.Column{Numbers: values})
-	}
-	return table
-}
+import "github.com/lesionlab/lesionlab/models/results"
 
 // publishedLetters are the rates that Iyengar reports for two networks the paper does not define.
 func publishedLetters() []results.Published {

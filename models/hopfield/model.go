@@ -49,7 +49,7 @@ func (d *design) Build(inputs []*dataset.Table) (family.Model, error) {
 	m := &model{design: *d, neurons: d.task.Patterns.Size, patternCount: d.task.Patterns.Random}
 	var table *dataset.Table
 	if d.task.Patterns.BuiltIn != "" {
-		table = letters()
+		table = dataset.Letters()
 	} else if d.task.Patterns.given() {
 		table = inputs[0]
 	}

@@ -98,3 +98,45 @@ func settleSmallVector(s *Small, states []uint64, nearest []int, known []uint64,
 	return settleSmallAVX512(address(s.slots), &states[0], len(states), &nearest[0], &known[0], &knownFields[0], &steps[0],
 		&s.orders[0], &s.orders[len(s.orders)-WordLength])
 }
+
+func laneProductVector(dst, start, a, b *Grid) {
+	const size = 4
+	wide, narrow, wideColumns, vectorLanes := laneProductAVX512x4, laneProductAVX512x1, 4, Lanes
+	if active == avx2 {
+		wide, narrow, wideColumns, vectorLanes = laneProductAVX2x2, laneProductAVX2x1, 2, Lanes/2
+	}
+	for column := 0; column < dst.Columns; {
+		strip, columns := wide, wideColumns
+		if dst.Columns-column < columns {
+			strip, columns = narrow, 1
+		}
+		for lane := 0; lane < Lanes; lane += vectorLanes {
+			strip(&dst.Values[column*Lanes+lane], &start.Values[column*Lanes+lane], &a.Values[lane], &b.Values[column*b.ColumnStride+lane],
+				dst.Rows, b.Rows, dst.RowStride*size, start.RowStride*size, a.RowStride*size, a.ColumnStride*size, b.RowStride*size, b.ColumnStride*size)
+		}
+		column += columns
+	}
+}
+
+func forActive[Kernel any](withAVX512, withAVX2 Kernel) Kernel {
+	if active == avx512 {
+		return withAVX512
+	}
+	return withAVX2
+}
+
+func logisticVector(values []float32) {
+	forActive(logisticAVX512, logisticAVX2)(&values[0], len(values)/Lanes)
+}
+
+func mulLogisticSlopeVector(dst, activity []float32) {
+	forActive(mulLogisticSlopeAVX512, mulLogisticSlopeAVX2)(&dst[0], &activity[0], len(dst)/Lanes)
+}
+
+func subtractVector(dst, a, b []float32) {
+	forActive(subtractAVX512, subtractAVX2)(&dst[0], &a[0], &b[0], len(dst)/Lanes)
+}
+
+func addProductsVector(dst, a, b []float32) {
+	forActive(addProductsAVX512, addProductsAVX2)(&dst[0], &a[0], &b[0], len(dst)/Lanes)
+}

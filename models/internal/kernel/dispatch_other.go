@@ -13,3 +13,9 @@ func nonNegativeVector[T Integer]([]uint64, []T)                {}
 const hasBytePermutes = false
 
 func settleSmallVector(*Small, []uint64, []int, []uint64, []int16, []int16) uint64 { return 0 }
+
+func laneProductVector(_, _, _, _ *Grid)    {}
+func logisticVector([]float32)              {}
+func mulLogisticSlopeVector(_, _ []float32) {}
+func subtractVector(_, _, _ []float32)      {}
+func addProductsVector(_, _, _ []float32)   {}

@@ -8,12 +8,16 @@ type Matrix[T Number] struct {
 
 // NewMatrix returns zeros, with the columns padded to whole cache lines.
 func NewMatrix[T Number](rows, columns int) Matrix[T] {
-	columns = Pad[T](columns)
-	stride := columns
+	stride := strideOf[T](columns)
+	return Matrix[T]{Make[T](rows * stride), rows, Pad[T](columns), stride}
+}
+
+func strideOf[T Number](columns int) int {
+	stride := Pad[T](columns)
 	if stride*sizeOf[T]()%1024 == 0 {
 		stride += Pad[T](1) // otherwise a column would fall into a few cache sets
 	}
-	return Matrix[T]{Make[T](rows * stride), rows, columns, stride}
+	return stride
 }
 
 // Row returns row i.

@@ -76,3 +76,39 @@ func nonNegativeInt32AVX2(bits *uint64, values *byte, words int)
 
 //go:noescape
 func settleSmallAVX512(slots *byte, states *uint64, count int, nearest *int, known *uint64, knownFields *int16, steps *int16, firstOrder *byte, lastOrder *byte) (unsettled uint64)
+
+//go:noescape
+func laneProductAVX512x4(dst *float32, start *float32, a *float32, b *float32, rows int, depth int, dstStride int, startStride int, aRowStride int, aColumnStride int, bRowStride int, bColumnStride int)
+
+//go:noescape
+func laneProductAVX512x1(dst *float32, start *float32, a *float32, b *float32, rows int, depth int, dstStride int, startStride int, aRowStride int, aColumnStride int, bRowStride int, bColumnStride int)
+
+//go:noescape
+func logisticAVX512(values *float32, lines int)
+
+//go:noescape
+func mulLogisticSlopeAVX512(dst *float32, activity *float32, lines int)
+
+//go:noescape
+func subtractAVX512(dst *float32, a *float32, b *float32, lines int)
+
+//go:noescape
+func addProductsAVX512(dst *float32, a *float32, b *float32, lines int)
+
+//go:noescape
+func laneProductAVX2x2(dst *float32, start *float32, a *float32, b *float32, rows int, depth int, dstStride int, startStride int, aRowStride int, aColumnStride int, bRowStride int, bColumnStride int)
+
+//go:noescape
+func laneProductAVX2x1(dst *float32, start *float32, a *float32, b *float32, rows int, depth int, dstStride int, startStride int, aRowStride int, aColumnStride int, bRowStride int, bColumnStride int)
+
+//go:noescape
+func logisticAVX2(values *float32, lines int)
+
+//go:noescape
+func mulLogisticSlopeAVX2(dst *float32, activity *float32, lines int)
+
+//go:noescape
+func subtractAVX2(dst *float32, a *float32, b *float32, lines int)
+
+//go:noescape
+func addProductsAVX2(dst *float32, a *float32, b *float32, lines int)

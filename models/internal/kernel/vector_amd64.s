@@ -2308,3 +2308,685 @@ done:
 	MOVQ DX, unsettled+72(FP)
 	VZEROUPPER
 	RET
+
+// func laneProductAVX512x4(dst *float32, start *float32, a *float32, b *float32, rows int, depth int, dstStride int, startStride int, aRowStride int, aColumnStride int, bRowStride int, bColumnStride int)
+// Requires: AVX, AVX512F
+TEXT ·laneProductAVX512x4(SB), NOSPLIT, $0-96
+	MOVQ dst+0(FP), AX
+	MOVQ start+8(FP), CX
+	MOVQ a+16(FP), DX
+	MOVQ rows+32(FP), BX
+	MOVQ aRowStride+64(FP), SI
+	LEAQ (SI)(SI*2), DI
+	MOVQ bColumnStride+88(FP), R8
+	LEAQ (R8)(R8*2), R9
+
+tile4:
+	CMPQ    BX, $0x04
+	JLT     after4
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	ADDQ    startStride+56(FP), CX
+	VMOVUPS (CX), Z4
+	VMOVUPS 64(CX), Z5
+	VMOVUPS 128(CX), Z6
+	VMOVUPS 192(CX), Z7
+	ADDQ    startStride+56(FP), CX
+	VMOVUPS (CX), Z8
+	VMOVUPS 64(CX), Z9
+	VMOVUPS 128(CX), Z10
+	VMOVUPS 192(CX), Z11
+	ADDQ    startStride+56(FP), CX
+	VMOVUPS (CX), Z12
+	VMOVUPS 64(CX), Z13
+	VMOVUPS 128(CX), Z14
+	VMOVUPS 192(CX), Z15
+	ADDQ    startStride+56(FP), CX
+	MOVQ    b+24(FP), R10
+	MOVQ    DX, R11
+	MOVQ    depth+40(FP), R12
+
+term4:
+	VMOVUPS (R10), Z16
+	VMOVUPS (R10)(R8*1), Z17
+	VMOVUPS (R10)(R8*2), Z18
+	VMOVUPS (R10)(R9*1), Z19
+	VMOVUPS (R11), Z20
+	VMULPS  Z16, Z20, Z21
+	VADDPS  Z21, Z0, Z0
+	VMULPS  Z17, Z20, Z21
+	VADDPS  Z21, Z1, Z1
+	VMULPS  Z18, Z20, Z21
+	VADDPS  Z21, Z2, Z2
+	VMULPS  Z19, Z20, Z20
+	VADDPS  Z20, Z3, Z3
+	VMOVUPS (R11)(SI*1), Z20
+	VMULPS  Z16, Z20, Z21
+	VADDPS  Z21, Z4, Z4
+	VMULPS  Z17, Z20, Z21
+	VADDPS  Z21, Z5, Z5
+	VMULPS  Z18, Z20, Z21
+	VADDPS  Z21, Z6, Z6
+	VMULPS  Z19, Z20, Z20
+	VADDPS  Z20, Z7, Z7
+	VMOVUPS (R11)(SI*2), Z20
+	VMULPS  Z16, Z20, Z21
+	VADDPS  Z21, Z8, Z8
+	VMULPS  Z17, Z20, Z21
+	VADDPS  Z21, Z9, Z9
+	VMULPS  Z18, Z20, Z21
+	VADDPS  Z21, Z10, Z10
+	VMULPS  Z19, Z20, Z20
+	VADDPS  Z20, Z11, Z11
+	VMOVUPS (R11)(DI*1), Z20
+	VMULPS  Z16, Z20, Z16
+	VADDPS  Z16, Z12, Z12
+	VMULPS  Z17, Z20, Z16
+	VADDPS  Z16, Z13, Z13
+	VMULPS  Z18, Z20, Z16
+	VADDPS  Z16, Z14, Z14
+	VMULPS  Z19, Z20, Z16
+	VADDPS  Z16, Z15, Z15
+	ADDQ    aColumnStride+72(FP), R11
+	ADDQ    bRowStride+80(FP), R10
+	DECQ    R12
+	JNZ     term4
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ    dstStride+48(FP), AX
+	VMOVUPS Z4, (AX)
+	VMOVUPS Z5, 64(AX)
+	VMOVUPS Z6, 128(AX)
+	VMOVUPS Z7, 192(AX)
+	ADDQ    dstStride+48(FP), AX
+	VMOVUPS Z8, (AX)
+	VMOVUPS Z9, 64(AX)
+	VMOVUPS Z10, 128(AX)
+	VMOVUPS Z11, 192(AX)
+	ADDQ    dstStride+48(FP), AX
+	VMOVUPS Z12, (AX)
+	VMOVUPS Z13, 64(AX)
+	VMOVUPS Z14, 128(AX)
+	VMOVUPS Z15, 192(AX)
+	ADDQ    dstStride+48(FP), AX
+	LEAQ    (DX)(SI*4), DX
+	SUBQ    $0x04, BX
+	JMP     tile4
+
+after4:
+tile1:
+	CMPQ    BX, $0x01
+	JLT     after1
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	ADDQ    startStride+56(FP), CX
+	MOVQ    b+24(FP), DI
+	MOVQ    DX, R10
+	MOVQ    depth+40(FP), R11
+
+term1:
+	VMOVUPS (DI), Z4
+	VMOVUPS (DI)(R8*1), Z5
+	VMOVUPS (DI)(R8*2), Z6
+	VMOVUPS (DI)(R9*1), Z7
+	VMOVUPS (R10), Z8
+	VMULPS  Z4, Z8, Z4
+	VADDPS  Z4, Z0, Z0
+	VMULPS  Z5, Z8, Z4
+	VADDPS  Z4, Z1, Z1
+	VMULPS  Z6, Z8, Z4
+	VADDPS  Z4, Z2, Z2
+	VMULPS  Z7, Z8, Z4
+	VADDPS  Z4, Z3, Z3
+	ADDQ    aColumnStride+72(FP), R10
+	ADDQ    bRowStride+80(FP), DI
+	DECQ    R11
+	JNZ     term1
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ    dstStride+48(FP), AX
+	LEAQ    (DX)(SI*1), DX
+	SUBQ    $0x01, BX
+	JMP     tile1
+
+after1:
+	VZEROUPPER
+	RET
+
+// func laneProductAVX512x1(dst *float32, start *float32, a *float32, b *float32, rows int, depth int, dstStride int, startStride int, aRowStride int, aColumnStride int, bRowStride int, bColumnStride int)
+// Requires: AVX, AVX512F
+TEXT ·laneProductAVX512x1(SB), NOSPLIT, $0-96
+	MOVQ dst+0(FP), AX
+	MOVQ start+8(FP), CX
+	MOVQ a+16(FP), DX
+	MOVQ rows+32(FP), BX
+	MOVQ aRowStride+64(FP), SI
+	LEAQ (SI)(SI*2), DI
+	MOVQ bColumnStride+88(FP), R8
+	LEAQ (R8)(R8*2), R8
+
+tile4:
+	CMPQ    BX, $0x04
+	JLT     after4
+	VMOVUPS (CX), Z0
+	ADDQ    startStride+56(FP), CX
+	VMOVUPS (CX), Z1
+	ADDQ    startStride+56(FP), CX
+	VMOVUPS (CX), Z2
+	ADDQ    startStride+56(FP), CX
+	VMOVUPS (CX), Z3
+	ADDQ    startStride+56(FP), CX
+	MOVQ    b+24(FP), R8
+	MOVQ    DX, R9
+	MOVQ    depth+40(FP), R10
+
+term4:
+	VMOVUPS (R8), Z4
+	VMOVUPS (R9), Z5
+	VMULPS  Z4, Z5, Z5
+	VADDPS  Z5, Z0, Z0
+	VMOVUPS (R9)(SI*1), Z5
+	VMULPS  Z4, Z5, Z5
+	VADDPS  Z5, Z1, Z1
+	VMOVUPS (R9)(SI*2), Z5
+	VMULPS  Z4, Z5, Z5
+	VADDPS  Z5, Z2, Z2
+	VMOVUPS (R9)(DI*1), Z5
+	VMULPS  Z4, Z5, Z4
+	VADDPS  Z4, Z3, Z3
+	ADDQ    aColumnStride+72(FP), R9
+	ADDQ    bRowStride+80(FP), R8
+	DECQ    R10
+	JNZ     term4
+	VMOVUPS Z0, (AX)
+	ADDQ    dstStride+48(FP), AX
+	VMOVUPS Z1, (AX)
+	ADDQ    dstStride+48(FP), AX
+	VMOVUPS Z2, (AX)
+	ADDQ    dstStride+48(FP), AX
+	VMOVUPS Z3, (AX)
+	ADDQ    dstStride+48(FP), AX
+	LEAQ    (DX)(SI*4), DX
+	SUBQ    $0x04, BX
+	JMP     tile4
+
+after4:
+tile1:
+	CMPQ    BX, $0x01
+	JLT     after1
+	VMOVUPS (CX), Z0
+	ADDQ    startStride+56(FP), CX
+	MOVQ    b+24(FP), DI
+	MOVQ    DX, R8
+	MOVQ    depth+40(FP), R9
+
+term1:
+	VMOVUPS (DI), Z1
+	VMOVUPS (R8), Z2
+	VMULPS  Z1, Z2, Z1
+	VADDPS  Z1, Z0, Z0
+	ADDQ    aColumnStride+72(FP), R8
+	ADDQ    bRowStride+80(FP), DI
+	DECQ    R9
+	JNZ     term1
+	VMOVUPS Z0, (AX)
+	ADDQ    dstStride+48(FP), AX
+	LEAQ    (DX)(SI*1), DX
+	SUBQ    $0x01, BX
+	JMP     tile1
+
+after1:
+	VZEROUPPER
+	RET
+
+// func logisticAVX512(values *float32, lines int)
+// Requires: AVX, AVX512F
+TEXT ·logisticAVX512(SB), NOSPLIT, $0-16
+	MOVQ         values+0(FP), AX
+	MOVL         $0xbfb8aa3b, CX
+	VMOVD        CX, X0
+	VBROADCASTSS X0, Z0
+	MOVL         $0x41f00000, CX
+	VMOVD        CX, X1
+	VBROADCASTSS X1, Z1
+	MOVL         $0xc1f00000, CX
+	VMOVD        CX, X2
+	VBROADCASTSS X2, Z2
+	MOVL         $0x4b400000, CX
+	VMOVD        CX, X3
+	VBROADCASTSS X3, Z3
+	MOVL         $0x41c8501a, CX
+	VMOVD        CX, X4
+	VBROADCASTSS X4, Z4
+	MOVL         $0x410ad86f, CX
+	VMOVD        CX, X5
+	VBROADCASTSS X5, Z5
+	MOVQ         lines+8(FP), CX
+
+line:
+	VMULPS  (AX), Z0, Z6
+	VMINPS  Z1, Z6, Z6
+	VMAXPS  Z2, Z6, Z6
+	VADDPS  Z3, Z6, Z7
+	VSUBPS  Z3, Z7, Z8
+	VSUBPS  Z8, Z6, Z6
+	VMULPS  Z6, Z6, Z8
+	VADDPS  Z4, Z8, Z8
+	VMULPS  Z5, Z6, Z6
+	VPSLLD  $0x17, Z7, Z7
+	VADDPS  Z6, Z8, Z9
+	VPADDD  Z7, Z9, Z7
+	VSUBPS  Z6, Z8, Z6
+	VADDPS  Z7, Z6, Z7
+	VDIVPS  Z7, Z6, Z6
+	VMOVUPS Z6, (AX)
+	ADDQ    $0x00000040, AX
+	DECQ    CX
+	JNZ     line
+	VZEROUPPER
+	RET
+
+// func mulLogisticSlopeAVX512(dst *float32, activity *float32, lines int)
+// Requires: AVX, AVX512F
+TEXT ·mulLogisticSlopeAVX512(SB), NOSPLIT, $0-24
+	MOVQ         dst+0(FP), AX
+	MOVQ         activity+8(FP), CX
+	MOVL         $0x3f800000, DX
+	VMOVD        DX, X0
+	VBROADCASTSS X0, Z0
+	MOVQ         lines+16(FP), DX
+
+line:
+	VMOVUPS (CX), Z1
+	VSUBPS  Z1, Z0, Z2
+	VMULPS  Z2, Z1, Z1
+	VMULPS  (AX), Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	DECQ    DX
+	JNZ     line
+	VZEROUPPER
+	RET
+
+// func subtractAVX512(dst *float32, a *float32, b *float32, lines int)
+// Requires: AVX, AVX512F
+TEXT ·subtractAVX512(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ lines+24(FP), BX
+
+line:
+	VMOVUPS (CX), Z0
+	VSUBPS  (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, DX
+	DECQ    BX
+	JNZ     line
+	VZEROUPPER
+	RET
+
+// func addProductsAVX512(dst *float32, a *float32, b *float32, lines int)
+// Requires: AVX, AVX512F
+TEXT ·addProductsAVX512(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ lines+24(FP), BX
+
+line:
+	VMOVUPS (CX), Z0
+	VMULPS  (DX), Z0, Z0
+	VADDPS  (AX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, DX
+	DECQ    BX
+	JNZ     line
+	VZEROUPPER
+	RET
+
+// func laneProductAVX2x2(dst *float32, start *float32, a *float32, b *float32, rows int, depth int, dstStride int, startStride int, aRowStride int, aColumnStride int, bRowStride int, bColumnStride int)
+// Requires: AVX
+TEXT ·laneProductAVX2x2(SB), NOSPLIT, $0-96
+	MOVQ dst+0(FP), AX
+	MOVQ start+8(FP), CX
+	MOVQ a+16(FP), DX
+	MOVQ rows+32(FP), BX
+	MOVQ aRowStride+64(FP), SI
+	LEAQ (SI)(SI*2), DI
+	MOVQ bColumnStride+88(FP), R8
+	LEAQ (R8)(R8*2), R9
+
+tile4:
+	CMPQ    BX, $0x04
+	JLT     after4
+	VMOVUPS (CX), Y0
+	VMOVUPS 64(CX), Y1
+	ADDQ    startStride+56(FP), CX
+	VMOVUPS (CX), Y2
+	VMOVUPS 64(CX), Y3
+	ADDQ    startStride+56(FP), CX
+	VMOVUPS (CX), Y4
+	VMOVUPS 64(CX), Y5
+	ADDQ    startStride+56(FP), CX
+	VMOVUPS (CX), Y6
+	VMOVUPS 64(CX), Y7
+	ADDQ    startStride+56(FP), CX
+	MOVQ    b+24(FP), R9
+	MOVQ    DX, R10
+	MOVQ    depth+40(FP), R11
+
+term4:
+	VMOVUPS (R9), Y8
+	VMOVUPS (R9)(R8*1), Y9
+	VMOVUPS (R10), Y10
+	VMULPS  Y8, Y10, Y11
+	VADDPS  Y11, Y0, Y0
+	VMULPS  Y9, Y10, Y10
+	VADDPS  Y10, Y1, Y1
+	VMOVUPS (R10)(SI*1), Y10
+	VMULPS  Y8, Y10, Y11
+	VADDPS  Y11, Y2, Y2
+	VMULPS  Y9, Y10, Y10
+	VADDPS  Y10, Y3, Y3
+	VMOVUPS (R10)(SI*2), Y10
+	VMULPS  Y8, Y10, Y11
+	VADDPS  Y11, Y4, Y4
+	VMULPS  Y9, Y10, Y10
+	VADDPS  Y10, Y5, Y5
+	VMOVUPS (R10)(DI*1), Y10
+	VMULPS  Y8, Y10, Y8
+	VADDPS  Y8, Y6, Y6
+	VMULPS  Y9, Y10, Y8
+	VADDPS  Y8, Y7, Y7
+	ADDQ    aColumnStride+72(FP), R10
+	ADDQ    bRowStride+80(FP), R9
+	DECQ    R11
+	JNZ     term4
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 64(AX)
+	ADDQ    dstStride+48(FP), AX
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 64(AX)
+	ADDQ    dstStride+48(FP), AX
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, 64(AX)
+	ADDQ    dstStride+48(FP), AX
+	VMOVUPS Y6, (AX)
+	VMOVUPS Y7, 64(AX)
+	ADDQ    dstStride+48(FP), AX
+	LEAQ    (DX)(SI*4), DX
+	SUBQ    $0x04, BX
+	JMP     tile4
+
+after4:
+tile1:
+	CMPQ    BX, $0x01
+	JLT     after1
+	VMOVUPS (CX), Y0
+	VMOVUPS 64(CX), Y1
+	ADDQ    startStride+56(FP), CX
+	MOVQ    b+24(FP), DI
+	MOVQ    DX, R9
+	MOVQ    depth+40(FP), R10
+
+term1:
+	VMOVUPS (DI), Y2
+	VMOVUPS (DI)(R8*1), Y3
+	VMOVUPS (R9), Y4
+	VMULPS  Y2, Y4, Y2
+	VADDPS  Y2, Y0, Y0
+	VMULPS  Y3, Y4, Y2
+	VADDPS  Y2, Y1, Y1
+	ADDQ    aColumnStride+72(FP), R9
+	ADDQ    bRowStride+80(FP), DI
+	DECQ    R10
+	JNZ     term1
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 64(AX)
+	ADDQ    dstStride+48(FP), AX
+	LEAQ    (DX)(SI*1), DX
+	SUBQ    $0x01, BX
+	JMP     tile1
+
+after1:
+	VZEROUPPER
+	RET
+
+// func laneProductAVX2x1(dst *float32, start *float32, a *float32, b *float32, rows int, depth int, dstStride int, startStride int, aRowStride int, aColumnStride int, bRowStride int, bColumnStride int)
+// Requires: AVX
+TEXT ·laneProductAVX2x1(SB), NOSPLIT, $0-96
+	MOVQ dst+0(FP), AX
+	MOVQ start+8(FP), CX
+	MOVQ a+16(FP), DX
+	MOVQ rows+32(FP), BX
+	MOVQ aRowStride+64(FP), SI
+	LEAQ (SI)(SI*2), DI
+	MOVQ bColumnStride+88(FP), R8
+	LEAQ (R8)(R8*2), R8
+
+tile4:
+	CMPQ    BX, $0x04
+	JLT     after4
+	VMOVUPS (CX), Y0
+	ADDQ    startStride+56(FP), CX
+	VMOVUPS (CX), Y1
+	ADDQ    startStride+56(FP), CX
+	VMOVUPS (CX), Y2
+	ADDQ    startStride+56(FP), CX
+	VMOVUPS (CX), Y3
+	ADDQ    startStride+56(FP), CX
+	MOVQ    b+24(FP), R8
+	MOVQ    DX, R9
+	MOVQ    depth+40(FP), R10
+
+term4:
+	VMOVUPS (R8), Y4
+	VMOVUPS (R9), Y5
+	VMULPS  Y4, Y5, Y5
+	VADDPS  Y5, Y0, Y0
+	VMOVUPS (R9)(SI*1), Y5
+	VMULPS  Y4, Y5, Y5
+	VADDPS  Y5, Y1, Y1
+	VMOVUPS (R9)(SI*2), Y5
+	VMULPS  Y4, Y5, Y5
+	VADDPS  Y5, Y2, Y2
+	VMOVUPS (R9)(DI*1), Y5
+	VMULPS  Y4, Y5, Y4
+	VADDPS  Y4, Y3, Y3
+	ADDQ    aColumnStride+72(FP), R9
+	ADDQ    bRowStride+80(FP), R8
+	DECQ    R10
+	JNZ     term4
+	VMOVUPS Y0, (AX)
+	ADDQ    dstStride+48(FP), AX
+	VMOVUPS Y1, (AX)
+	ADDQ    dstStride+48(FP), AX
+	VMOVUPS Y2, (AX)
+	ADDQ    dstStride+48(FP), AX
+	VMOVUPS Y3, (AX)
+	ADDQ    dstStride+48(FP), AX
+	LEAQ    (DX)(SI*4), DX
+	SUBQ    $0x04, BX
+	JMP     tile4
+
+after4:
+tile1:
+	CMPQ    BX, $0x01
+	JLT     after1
+	VMOVUPS (CX), Y0
+	ADDQ    startStride+56(FP), CX
+	MOVQ    b+24(FP), DI
+	MOVQ    DX, R8
+	MOVQ    depth+40(FP), R9
+
+term1:
+	VMOVUPS (DI), Y1
+	VMOVUPS (R8), Y2
+	VMULPS  Y1, Y2, Y1
+	VADDPS  Y1, Y0, Y0
+	ADDQ    aColumnStride+72(FP), R8
+	ADDQ    bRowStride+80(FP), DI
+	DECQ    R9
+	JNZ     term1
+	VMOVUPS Y0, (AX)
+	ADDQ    dstStride+48(FP), AX
+	LEAQ    (DX)(SI*1), DX
+	SUBQ    $0x01, BX
+	JMP     tile1
+
+after1:
+	VZEROUPPER
+	RET
+
+// func logisticAVX2(values *float32, lines int)
+// Requires: AVX, AVX2
+TEXT ·logisticAVX2(SB), NOSPLIT, $0-16
+	MOVQ         values+0(FP), AX
+	MOVL         $0xbfb8aa3b, CX
+	VMOVD        CX, X0
+	VBROADCASTSS X0, Y0
+	MOVL         $0x41f00000, CX
+	VMOVD        CX, X1
+	VBROADCASTSS X1, Y1
+	MOVL         $0xc1f00000, CX
+	VMOVD        CX, X2
+	VBROADCASTSS X2, Y2
+	MOVL         $0x4b400000, CX
+	VMOVD        CX, X3
+	VBROADCASTSS X3, Y3
+	MOVL         $0x41c8501a, CX
+	VMOVD        CX, X4
+	VBROADCASTSS X4, Y4
+	MOVL         $0x410ad86f, CX
+	VMOVD        CX, X5
+	VBROADCASTSS X5, Y5
+	MOVQ         lines+8(FP), CX
+
+line:
+	VMULPS  (AX), Y0, Y6
+	VMINPS  Y1, Y6, Y6
+	VMAXPS  Y2, Y6, Y6
+	VADDPS  Y3, Y6, Y7
+	VSUBPS  Y3, Y7, Y8
+	VSUBPS  Y8, Y6, Y6
+	VMULPS  Y6, Y6, Y8
+	VADDPS  Y4, Y8, Y8
+	VMULPS  Y5, Y6, Y6
+	VPSLLD  $0x17, Y7, Y7
+	VADDPS  Y6, Y8, Y9
+	VPADDD  Y7, Y9, Y7
+	VSUBPS  Y6, Y8, Y6
+	VADDPS  Y7, Y6, Y7
+	VDIVPS  Y7, Y6, Y6
+	VMOVUPS Y6, (AX)
+	VMULPS  32(AX), Y0, Y6
+	VMINPS  Y1, Y6, Y6
+	VMAXPS  Y2, Y6, Y6
+	VADDPS  Y3, Y6, Y7
+	VSUBPS  Y3, Y7, Y8
+	VSUBPS  Y8, Y6, Y6
+	VMULPS  Y6, Y6, Y8
+	VADDPS  Y4, Y8, Y8
+	VMULPS  Y5, Y6, Y6
+	VPSLLD  $0x17, Y7, Y7
+	VADDPS  Y6, Y8, Y9
+	VPADDD  Y7, Y9, Y7
+	VSUBPS  Y6, Y8, Y6
+	VADDPS  Y7, Y6, Y7
+	VDIVPS  Y7, Y6, Y6
+	VMOVUPS Y6, 32(AX)
+	ADDQ    $0x00000040, AX
+	DECQ    CX
+	JNZ     line
+	VZEROUPPER
+	RET
+
+// func mulLogisticSlopeAVX2(dst *float32, activity *float32, lines int)
+// Requires: AVX, AVX2
+TEXT ·mulLogisticSlopeAVX2(SB), NOSPLIT, $0-24
+	MOVQ         dst+0(FP), AX
+	MOVQ         activity+8(FP), CX
+	MOVL         $0x3f800000, DX
+	VMOVD        DX, X0
+	VBROADCASTSS X0, Y0
+	MOVQ         lines+16(FP), DX
+
+line:
+	VMOVUPS (CX), Y1
+	VSUBPS  Y1, Y0, Y2
+	VMULPS  Y2, Y1, Y1
+	VMULPS  (AX), Y1, Y1
+	VMOVUPS Y1, (AX)
+	VMOVUPS 32(CX), Y1
+	VSUBPS  Y1, Y0, Y2
+	VMULPS  Y2, Y1, Y1
+	VMULPS  32(AX), Y1, Y1
+	VMOVUPS Y1, 32(AX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	DECQ    DX
+	JNZ     line
+	VZEROUPPER
+	RET
+
+// func subtractAVX2(dst *float32, a *float32, b *float32, lines int)
+// Requires: AVX
+TEXT ·subtractAVX2(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ lines+24(FP), BX
+
+line:
+	VMOVUPS (CX), Y0
+	VSUBPS  (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	VMOVUPS 32(CX), Y0
+	VSUBPS  32(DX), Y0, Y0
+	VMOVUPS Y0, 32(AX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, DX
+	DECQ    BX
+	JNZ     line
+	VZEROUPPER
+	RET
+
+// func addProductsAVX2(dst *float32, a *float32, b *float32, lines int)
+// Requires: AVX
+TEXT ·addProductsAVX2(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ lines+24(FP), BX
+
+line:
+	VMOVUPS (CX), Y0
+	VMULPS  (DX), Y0, Y0
+	VADDPS  (AX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	VMOVUPS 32(CX), Y0
+	VMULPS  32(DX), Y0, Y0
+	VADDPS  32(AX), Y0, Y0
+	VMOVUPS Y0, 32(AX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, DX
+	DECQ    BX
+	JNZ     line
+	VZEROUPPER
+	RET

@@ -12,12 +12,8 @@ const wordLength = 64
 func addRow(set isa, number element) {
 	declare("addRow"+number.name+set.name, "func(dst, row *byte, words int, factor int)")
 	dst, row, words := argument("dst"), argument("row"), argument("words")
-	source, err := build.Param("factor").Resolve()
-	if err != nil {
-		panic(err)
-	}
 	factor := set.vector()
-	build.VMOVQ(source.Addr, factor.AsX())
+	build.VMOVQ(onStack("factor"), factor.AsX())
 	number.broadcast(factor.AsX(), factor)
 	countDown("word", words, func() {
 		for offset := 0; offset < wordLength*number.bytes; offset += set.bytes {

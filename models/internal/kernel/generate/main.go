@@ -48,6 +48,13 @@ func main() {
 		}
 	}
 	settleSmall()
+	for _, set := range []isa{avx512, avx2} {
+		laneProductTiles(set)
+		logisticFunction(set)
+		mulLogisticSlope(set)
+		subtract(set)
+		addProducts(set)
+	}
 	build.Generate()
 }
 
@@ -57,6 +64,15 @@ func declare(name, signature string) {
 }
 
 func argument(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
+
+// onStack returns an argument where it lies, which spares a register.
+func onStack(name string) operand.Mem {
+	source, err := build.Param(name).Resolve()
+	if err != nil {
+		panic(err)
+	}
+	return source.Addr
+}
 
 func constant(value uint32) reg.GPVirtual {
 	register := build.GP64()

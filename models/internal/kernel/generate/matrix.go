@@ -20,18 +20,25 @@ func mulAddTiles(set isa, number element) {
 			"func(dst, a, b *byte, rows, depth, dstStride, aRowStride, aColumnStride, bStride int)")
 		dst, a, rows := argument("dst"), argument("a"), argument("rows")
 		dstStride, aRowStride := argument("dstStride"), argument("aRowStride")
-		for _, height := range []int{4, 1} {
-			tile, next := fmt.Sprintf("tile%d", height), fmt.Sprintf("after%d", height)
-			build.Label(tile)
-			build.CMPQ(rows, operand.U8(height))
-			build.JLT(operand.LabelRef(next))
+		inTiles(rows, a, aRowStride, func(height int) {
 			mulAddTile(set, number, height, lines*line/set.bytes, dst, a, dstStride, aRowStride)
-			build.LEAQ(operand.Mem{Base: a, Index: aRowStride, Scale: uint8(height)}, a)
-			build.SUBQ(operand.U8(height), rows)
-			build.JMP(operand.LabelRef(tile))
-			build.Label(next)
-		}
+		})
 		finish()
+	}
+}
+
+// inTiles covers the rows of a with tiles of four and then of one.
+func inTiles(rows, a, aRowStride reg.Register, tile func(height int)) {
+	for _, height := range []int{4, 1} {
+		again, next := fmt.Sprintf("tile%d", height), fmt.Sprintf("after%d", height)
+		build.Label(again)
+		build.CMPQ(rows, operand.U8(height))
+		build.JLT(operand.LabelRef(next))
+		tile(height)
+		build.LEAQ(operand.Mem{Base: a, Index: aRowStride, Scale: uint8(height)}, a)
+		build.SUBQ(operand.U8(height), rows)
+		build.JMP(operand.LabelRef(again))
+		build.Label(next)
 	}
 }
 
