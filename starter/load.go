@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/lesionlab/lesionlab/infra/formats/pictures"
+	"github.com/lesionlab/lesionlab/infra/formats/tensors"
 	"github.com/lesionlab/lesionlab/infra/tables"
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/settings"
@@ -26,6 +27,8 @@ type loaded struct {
 	folder string
 	// inputs holds each decoded input, by digest.
 	inputs map[string][]byte
+	// prepared holds each prepared input, by key.
+	prepared map[string]*dataset.Table
 }
 
 // load reads a study file and its inputs, and finds every mistake that needs no computing.
@@ -106,6 +109,7 @@ func bind(s *study.Study, folder string, read inputReader) (*loaded, error) {
 		}
 	}
 	var err error
+	result.prepared = prepared
 	if result.plan, err = study.NewPlan(s, prepared); err != nil {
 		return nil, badInput{err}
 	}
@@ -133,6 +137,13 @@ func readInput(folder string, input dataset.Input) (*dataset.Table, error) {
 	}
 	if source.Folder != "" {
 		return pictures.ReadFolder(path, source.Width, source.Height)
+	}
+	if tensors.HoldsWeights(path) {
+		arrays, err := tensors.Read(path)
+		if err != nil {
+			return nil, err
+		}
+		return &dataset.Table{Arrays: arrays, Places: []string{path}}, nil
 	}
 	return tables.Read(path, tables.ReadOptions{Text: source.Text, Decimal: source.Decimal, Header: source.Header})
 }

@@ -45,6 +45,9 @@ func Main(families ...family.Family) {
 	}
 	if ctx.Err() != nil {
 		status, err = exitInterrupted, errors.New("interrupted; finished work is kept, and the same command carries on")
+		if a.cluster.address != "" {
+			err = errors.New("interrupted; a study that was submitted goes on in the cluster, and the same command attaches to it again")
+		}
 	}
 	fmt.Fprintln(os.Stderr, "lesionlab:", printable(strings.TrimSpace(err.Error())))
 	os.Exit(status)
@@ -80,7 +83,7 @@ func (a *app) command() *cobra.Command {
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error { return a.start(command.Flags()) },
 	}
 	root.PersistentFlags().BoolVarP(&a.verbose, "verbose", "v", false, "log details to standard error")
-	root.AddCommand(a.runCommand(), a.initCommand(), a.checkCommand(), a.verifyCommand(), a.workerCommand(), a.schemaCommand())
+	root.AddCommand(a.runCommand(), a.initCommand(), a.checkCommand(), a.verifyCommand(), a.calibrateCommand(), a.exportCommand(), a.workerCommand(), a.schemaCommand())
 	return root
 }
 

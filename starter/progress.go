@@ -20,6 +20,7 @@ var stageTitles = map[string]string{
 	activities.PrepareInputs:     "Preparing inputs",
 	activities.TrainHealthy:      "Training healthy networks",
 	activities.DamageAndEvaluate: "Damaging and evaluating",
+	activities.Attribute:         "Ranking synapses and neurons",
 	activities.Aggregate:         "Computing statistics",
 	activities.WriteReport:       "Writing the report",
 }
@@ -97,7 +98,7 @@ type display struct {
 }
 
 func (d *display) show(progress workflows.Progress) {
-	if progress.Blocks == 0 {
+	if progress.Done >= progress.Blocks { // between stages
 		return
 	}
 	if progress.Stage != d.first.Stage || progress.Blocks != d.first.Blocks {
@@ -114,7 +115,7 @@ func (d *display) show(progress workflows.Progress) {
 		return
 	}
 	if d.bar == nil {
-		d.bar = progressbar.NewOptions(progress.Blocks, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetWidth(12),
+		d.bar = progressbar.NewOptions(progress.Blocks, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetWidth(12), progressbar.OptionUseANSICodes(true),
 			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false), progressbar.OptionShowDescriptionAtLineEnd(), progressbar.OptionClearOnFinish())
 	}
 	d.bar.Describe(text)

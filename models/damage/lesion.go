@@ -2,7 +2,11 @@
 // family states its Layout, and applies the Lesion that it is given to its own representation.
 package damage
 
-import "github.com/lesionlab/lesionlab/models/random"
+import (
+	"math"
+
+	"github.com/lesionlab/lesionlab/models/random"
+)
 
 // Layout describes the parameters that a network exposes to damage, in their fixed order:
 // synapses first, then biases. Protected parameters are left out.
@@ -21,6 +25,14 @@ type Layout struct {
 	Insensitive string
 }
 
+// Count returns the number of neurons, or else of synapses.
+func (l Layout) Count(neurons bool) int {
+	if neurons {
+		return l.Neurons
+	}
+	return l.Synapses
+}
+
 // Lesion is the whole difference between a healthy network and a damaged one. Its slices
 // belong to the Course that made it and change with the next level.
 type Lesion struct {
@@ -36,15 +48,27 @@ type Lesion struct {
 	// Synapses, but not biases, are also multiplied by Boost.
 	Scale, Boost float64
 	Factors      []float64
+	// Decayed is the part of Scale that decay caused, which is what compensation can make up.
+	Decayed float64
 	// Sensitivity multiplies the steepness of every neuron's response.
 	Sensitivity float64
-	// Deepens promises that this lesion differs from the network's previous one only by longer
-	// lists, so that a family may remove just the additions.
+	// Deepens promises that Cut, CutOneWay and Lost begin with those of the network's previous
+	// lesion, so that a family may remove just the additions.
 	Deepens bool
 }
 
 // None returns the lesion of a healthy network.
-func None() *Lesion { return &Lesion{Scale: 1, Boost: 1, Sensitivity: 1} }
+func None() *Lesion { return &Lesion{Scale: 1, Boost: 1, Decayed: 1, Sensitivity: 1} }
+
+// FactorExponent returns the least power of two that is above every factor.
+func (l *Lesion) FactorExponent() int {
+	var bits uint64 // factors are not negative, so their bits order as they do
+	for _, factor := range l.Factors {
+		bits = max(bits, math.Float64bits(factor))
+	}
+	_, exponent := math.Frexp(math.Float64frombits(bits))
+	return exponent
+}
 
 // Subjects are the networks being damaged.
 type Subjects interface {

@@ -25,10 +25,13 @@ type network struct {
 	wide                                   *circuit[int32]
 	isNarrow                               bool
 	narrowKnowsPatterns, wideKnowsPatterns bool
-	// While canDeepen, the circuit is the healthy one with only the removals counted in removed.
-	canDeepen bool
-	removed   progress
-	alive     state
+	// While canDeepen, the circuit has the healthy weights, less the removals counted in removed.
+	canDeepen         bool
+	removed           progress
+	alive             state
+	unit, sensitivity float64
+	// limited holds the same network with fewer patterns, by their number.
+	limited map[int]*network
 
 	// Retrievals start from the stored patterns and then from the cues. Each has the pattern that
 	// it should end on, the state that it did end on, and why it stopped.
@@ -43,11 +46,11 @@ type network struct {
 	previous               states
 	next                   state
 	signs, doubled, totals kernel.Matrix[int16]
-	lessons                kernel.Matrix[float32]
+	lessons, rounding      kernel.Matrix[float32]
 }
 
 func newNetwork(r *replicate, load int) *network {
-	n := &network{replicate: r, load: load, cueCount: r.cues.within(load), orders: orders{neurons: r.neurons}}
+	n := &network{replicate: r, load: load, cueCount: r.cues.within(load), orders: orders{neurons: r.neurons}, limited: map[int]*network{}}
 	for p := range load {
 		n.targets = append(n.targets, p)
 	}
@@ -64,9 +67,24 @@ func (n *network) restart(source random.Source, newPatterns bool) {
 	n.source = source
 	n.orders.restart(source)
 	n.small.Reset()
+	for _, limited := range n.limited {
+		limited.restart(source, newPatterns)
+	}
 	if newPatterns {
 		n.hasPairs, n.narrowKnowsPatterns, n.wideKnowsPatterns, n.canDeepen = false, false, false, false
 	}
+}
+
+// limitedTo returns the network as it would be had it stored no more than keep patterns.
+func (n *network) limitedTo(keep int) *network {
+	if keep >= n.load {
+		return n
+	}
+	if n.limited[keep] == nil {
+		n.limited[keep] = newNetwork(n.replicate, keep)
+		n.limited[keep].restart(n.source, true)
+	}
+	return n.limited[keep]
 }
 
 // healthyPairs returns the weight of each synapse before any damage.
@@ -81,33 +99,42 @@ func (n *network) healthyPairs() []float32 {
 	return n.pairs
 }
 
-// suffer makes the circuit that of the healthy network after a lesion and any treatment.
-func (n *network) suffer(ctx context.Context, lesion *damage.Lesion, treatment *repair.Entry) error {
-	onlyRemoves := treatment == nil && lesion.Factors == nil && lesion.Scale == 1
+// suffer makes the circuit that of the healthy network after a lesion and any teaching.
+func (n *network) suffer(ctx context.Context, lesion *damage.Lesion, teaching *repair.Entry) error {
+	reweighed, unit := lesion.Factors != nil || len(lesion.Redrawn) > 0, lesion.Scale*lesion.Boost
+	keepsWeights := teaching == nil && !reweighed && (unit == 1 || !n.network.Diagonal)
+	rewires := !keepsWeights || !n.canDeepen || !lesion.Deepens && n.removed != progress{}
 	switch {
-	case onlyRemoves && n.canDeepen && (lesion.Deepens || n.removed == progress{}):
-	case treatment != nil:
-		n.fillReal(lesion.Factors, lesion.Scale)
-		if err := n.retrain(ctx, lesion, retrainingEpochs(treatment)); err != nil {
+	case !rewires:
+	case teaching != nil:
+		if err := n.teach(ctx, lesion, teaching); err != nil {
 			return err
 		}
-		n.round(1)
-		n.isNarrow, n.removed = false, progress{cut: len(lesion.Cut), cutOneWay: len(lesion.CutOneWay)}
+		n.round()
+		n.isNarrow, n.removed, unit = false, progress{cut: len(lesion.Cut), cutOneWay: len(lesion.CutOneWay)}, 1
 	default:
 		n.removed = progress{}
-		if n.isNarrow = lesion.Factors == nil && n.wireNarrow(lesion.Scale); !n.isNarrow {
-			n.wireWide(lesion)
+		if n.isNarrow = keepsWeights && n.wireNarrow(); !n.isNarrow {
+			unit = n.wireWide(lesion)
 		}
 	}
-	n.canDeepen = onlyRemoves
-	if n.isNarrow {
-		n.removed = n.narrow.remove(lesion, n.removed)
-	} else {
-		n.removed = n.wide.remove(lesion, n.removed)
-	}
+	n.canDeepen, n.sensitivity = keepsWeights, lesion.Sensitivity
 	n.alive.fill(n.neurons)
 	for _, lost := range lesion.Lost {
 		n.alive.flip(int(lost))
 	}
+	if n.isNarrow {
+		n.narrow.finish(n, lesion, unit, rewires)
+	} else {
+		n.wide.finish(n, lesion, unit, rewires)
+	}
 	return nil
+}
+
+// finish brings a circuit's thresholds and removals up to date with the lesion.
+func (c *circuit[T]) finish(n *network, lesion *damage.Lesion, unit float64, rewired bool) {
+	if rewired || unit != n.unit {
+		c.setThresholds(n, unit)
+	}
+	n.unit, n.removed = unit, c.remove(lesion, n.removed)
 }

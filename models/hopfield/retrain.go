@@ -5,11 +5,12 @@ import (
 
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/internal/kernel"
+	"github.com/lesionlab/lesionlab/models/repair"
 )
 
 // retrain teaches the stored patterns to the real weights again, on surviving synapses only.
 // Each epoch adds eξᵀ + ξeᵀ, where e is ξ at the neurons whose margin is below 1 and 0 elsewhere.
-func (n *network) retrain(ctx context.Context, lesion *damage.Lesion, epochs int) error {
+func (n *network) retrain(ctx context.Context, lesion *damage.Lesion, entry *repair.Entry) error {
 	weights, load := n.realWeights(), n.load
 	// With the errors between two copies of the patterns, one product makes both terms.
 	stack := reserve(&n.lessons, 3*load, n.neurons)
@@ -21,8 +22,10 @@ func (n *network) retrain(ctx context.Context, lesion *damage.Lesion, epochs int
 		}
 	}
 	copy(stack.Slice(2*load, 3*load).Values, patterns.Values)
-	margin, threshold := float32(n.neurons), float32(n.network.Threshold*float64(n.neurons))
-	for range epochs {
+	// A margin of exactly 1 must not fall short by rounding. Hebb's fields are whole numbers, and
+	// the allowance stays well below one of them.
+	margin, threshold := float32(n.neurons)*(1-1.0/(1<<18)), float32(n.network.Threshold*float64(n.neurons))
+	for range retrainingEpochs(entry) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -34,8 +37,10 @@ func (n *network) retrain(ctx context.Context, lesion *damage.Lesion, epochs int
 		}
 		kernel.MulAddTransposed(weights, stack.Slice(0, 2*load), stack.Slice(load, 3*load))
 		n.resetDiagonal(weights)
+		if entry.Frozen {
+			n.redraw(lesion, lesion.Scale)
+		}
 	}
-	n.clearRemoved(weights, lesion)
 	return nil
 }
 
@@ -57,12 +62,13 @@ func keepErrors(fields, signs []float32, threshold, margin float32) bool {
 
 // clearRemoved zeroes cut synapses. Those of lost neurons need not be, as their signs are 0.
 func (n *network) clearRemoved(weights kernel.Matrix[float32], lesion *damage.Lesion) {
+	values, stride := weights.Values, weights.Stride
 	for _, synapse := range lesion.Cut {
 		i, j := pairAt(synapse)
-		weights.Values[i*weights.Stride+j], weights.Values[j*weights.Stride+i] = 0, 0
+		values[i*stride+j], values[j*stride+i] = 0, 0
 	}
 	for _, half := range lesion.CutOneWay {
 		source, target := halfAt(half)
-		weights.Values[source*weights.Stride+target] = 0
+		values[source*stride+target] = 0
 	}
 }

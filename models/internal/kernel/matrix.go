@@ -70,6 +70,6 @@ func multiply[T Number](dst Matrix[T], a factors[T], b Matrix[T]) {
 
 func addScaled[T Number](dst, row []T, factor T) {
 	for i, value := range row[:len(dst)] {
-		dst[i] += T(factor * value) // the conversion forbids fusing
+		dst[i] += T(factor * value) //nolint:unconvert // the conversion forbids fusing
 	}
 }
