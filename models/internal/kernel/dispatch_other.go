@@ -16,3 +16,9 @@ func roundToStepsVector(_, _ []float32, _ []int32) {}
 const hasBytePermutes = false
 
 func settleSmallVector(*Small, []uint64, []int, []uint64, []int16, []int16) uint64 { return 0 }
+
+func laneProductVector(_, _, _, _ *Grid)    {}
+func logisticVector([]float32)              {}
+func mulLogisticSlopeVector(_, _ []float32) {}
+func subtractVector(_, _, _ []float32)      {}
+func addProductsVector(_, _, _ []float32)   {}
