@@ -69,7 +69,7 @@ func (p *page) writeCalibrationEstimates(c *calibrate.Calibration) {
 
 func (p *page) writeCalibrationFits(c *calibrate.Calibration) {
 	p.writeNote(fmt.Sprintf("Each simulated course is timed to pass through the subject's last known state, so the band narrows there. "+
-		"Earlier visits far outside it speak against the mechanism; to the right it is the forecast. At most the first %d subjects are drawn.", calibrate.MostPictured))
+		"Earlier visits far outside it speak against the mechanism; to the right it is the forecast, which stays level where the simulations stopped. At most the first %d subjects are drawn.", calibrate.MostPictured))
 	p.writeGallery(func() {
 		for i, fit := range c.Fits {
 			caption := fmt.Sprintf("Subject %s, assuming %s.", brief(fit.Subject), fit.Assuming)

@@ -103,6 +103,7 @@ func TestRefusalsGiveTheirReason(t *testing.T) {
 		quantity, reason string
 	}{
 		{scramble, 100, Subject{Visits: []Visit{{10, 0.007}, {50, 0.008}}}, Sigma, "no decline yet"},
+		{scramble, 100, Subject{Visits: []Visit{{0, 0.05}, {50, 0.051}}}, Sigma, "no decline yet"},
 		{scramble, 100, Subject{Visits: []Visit{{0, 0.2}}}, TimeRemaining, "no decline yet"},
 		{scramble, 100, Subject{Visits: []Visit{{10, 0.45}}}, Sigma, "beyond what was simulated"},
 		{scramble, 100, Subject{Visits: []Visit{{10, 0.1}, {20, 0.45}}}, TimeRemaining, "already been reached"},

@@ -1,6 +1,9 @@
 package calibrate
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // rateFromFailure divides each network's fatal dose by the subject's time. Where steps have a known
 // length, the threshold was passed at any moment of the last.
@@ -39,6 +42,20 @@ func (l *library) rateFromDecline(visits []Visit) (span, error) {
 	low := where(slowest, fastest, 13, func(asBad, _ float64) bool { return asBad >= tail })
 	high := where(low, fastest, 12, func(_, asGood float64) bool { return asGood < tail })
 	return span{where(low, high, 9, func(asBad, asGood float64) bool { return asBad >= asGood }), low, high}, nil
+}
+
+// staysAtBaseline reports whether a subject seen at time 0 has since worsened by less than
+// undamaged networks differ. One who merely starts worse than they do has not declined.
+func (l *library) staysAtBaseline(visits []Visit) bool {
+	if visits[0].Time > 0 {
+		return false
+	}
+	undamaged := make([]float64, len(l.paths))
+	for i := range undamaged {
+		undamaged[i] = l.observe(i, 0, 0)
+	}
+	spread := spanOf(undamaged)
+	return !slices.ContainsFunc(visits, func(v Visit) bool { return v.Score-visits[0].Score > spread.high-spread.estimate })
 }
 
 // afterStart leaves out a visit at time 0, which no rate can change.

@@ -4,7 +4,7 @@ import "errors"
 
 // The reasons for which a subject's observations give no estimate.
 var (
-	errNoDecline      = errors.New("no decline yet: the scores are within the range of undamaged networks")
+	errNoDecline      = errors.New("no decline yet: the scores have not worsened by more than undamaged networks differ")
 	errBeyond         = errors.New("the decline is beyond what was simulated, so the damage has no upper bound; add earlier visits, or raise the entry's steps or until_error")
 	errOutlasted      = errors.New("too many simulated networks had not failed when their run ended; raise the entry's steps")
 	errFailed         = errors.New("the failure threshold has already been reached")

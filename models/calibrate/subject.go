@@ -48,6 +48,8 @@ func (m *mechanism) fit(h history, stepsPerUnit float64) *fitted {
 	refusal := m.unusable
 	if h.failure > 0 {
 		refusal = cmp.Or(refusal, m.noFailure)
+	} else if refusal == nil && m.staysAtBaseline(h.visits) {
+		refusal = errNoDecline
 	}
 	switch {
 	case refusal != nil:
