@@ -52,6 +52,9 @@ func (e *Entry) Has(anyOf ...string) bool {
 	return slices.ContainsFunc(e.parts(), func(part *Entry) bool { return slices.Contains(anyOf, part.Kind) })
 }
 
+// AlwaysHarms reports whether the entry does damage even at its kind's harmless level.
+func (e *Entry) AlwaysHarms() bool { return len(e.With) > 0 || e.Sigma+e.Growth > 0 }
+
 // IsTimed reports whether the entry runs over time.
 func (e *Entry) IsTimed() bool { return e.Steps > 0 }
 
@@ -99,12 +102,13 @@ func (e *Entry) checkPart(i int, part *Entry) (err error) {
 		}
 	}()
 	kind := kinds[part.Kind]
-	for _, level := range part.Levels {
+	for place, level := range part.Levels {
+		key := settings.Item("levels", place)
 		if level > kind.most {
-			return settings.OutOfRange("levels", level, "at least 0 and at most "+settings.Number(kind.most), kind.most == 1)
+			return settings.OutOfRange(key, level, "at least 0 and at most "+settings.Number(kind.most), kind.most == 1)
 		}
 		if kind.whole && level != math.Trunc(level) {
-			return settings.Problemf("levels", "%g is not a whole number of weights", level)
+			return settings.Problemf(key, "%g is not a whole number of weights", level)
 		}
 	}
 	harmless := !slices.ContainsFunc(part.Levels, func(level float64) bool { return level != kind.harmless })
