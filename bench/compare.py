@@ -12,6 +12,7 @@ from __future__ import annotations
 import argparse
 import json
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -46,6 +47,9 @@ CASES = {
         "replicates=4 task.patterns.size=4000 task.patterns.random=200",
         "hopfield --update async --replicates 4 --n 4000 --patterns 200",
     ),
+    "parity-speed": Case("parity-speed", "", "mlp --replicates 2048"),
+    "dense": Case("dense", "", "dense"),
+    "dense-batches": Case("dense", "model.batch=128", "dense --batch 128"),
 }
 
 
@@ -57,10 +61,23 @@ def time_baseline(case: Case) -> float:
     return float(json.loads(report)["cpu_seconds"])
 
 
+def write_patterns(folder: Path) -> Path:
+    """Write 4,096 random patterns of 784 bits, in ten classes."""
+    draw = random.Random(1)
+    lines = ["label," + ",".join(f"p{i}" for i in range(784))]
+    for _ in range(4096):
+        lines.append(f"{draw.randrange(10)}," + ",".join(f"{draw.getrandbits(784):0784b}"))
+    path = folder / "patterns.csv"
+    path.write_text("\n".join(lines) + "\n")
+    return path
+
+
 def time_lesionlab(binary: str, case: Case) -> tuple[float, float]:
     """Return CPU seconds and peak memory in MB."""
     with tempfile.TemporaryDirectory() as scratch:
         command = [binary, "run", str(HERE / "studies" / f"{case.study}.yaml"), "--quiet"]
+        if case.study == "dense":
+            command.append(f"--set=task.patterns.file={write_patterns(Path(scratch))}")
         command += ["--store", f"{scratch}/store", "--out", f"{scratch}/out"]
         command += [f"--set={override}" for override in case.overrides.split()]
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
