@@ -64,9 +64,11 @@ func (r Recipe) Prepare(table *Table) (*Table, error) {
 	for _, column := range values {
 		bits := make([]float64, len(column.Numbers))
 		for row, value := range column.Numbers {
+			var bit uint8 // an integer is chosen without a branch
 			if value >= thresholds[row] {
-				bits[row] = 1
+				bit = 1
 			}
+			bits[row] = float64(bit)
 		}
 		prepared.Columns = append(prepared.Columns, Column{Name: column.Name, Numbers: bits})
 	}
@@ -111,8 +113,13 @@ func (r Recipe) thresholds(table *Table, values []Column) ([]float64, error) {
 	least, most := math.Inf(1), math.Inf(-1)
 	means := make([]float64, table.Rows())
 	for _, column := range values {
-		least, most = min(least, slices.Min(column.Numbers)), max(most, slices.Max(column.Numbers))
 		for row, value := range column.Numbers {
+			if value < least { // none is NaN, so this can skip what min and max do for those
+				least = value
+			}
+			if value > most {
+				most = value
+			}
 			means[row] += value
 		}
 	}
@@ -130,7 +137,7 @@ func (r Recipe) thresholds(table *Table, values []Column) ([]float64, error) {
 		return nil, table.Errorf(0, "every value is %g, so there is no pattern", least)
 	}
 	for _, column := range values {
-		if row := slices.IndexFunc(column.Numbers, func(v float64) bool { return v != least && v != most }); row >= 0 {
+		if row := slices.IndexFunc(column.Numbers, func(v float64) bool { return min(v-least, most-v) > 0 }); row >= 0 {
 			return nil, table.Errorf(row,
 				"column %q holds %g, so the table has more than two values (from %g to %g); set on_from to the least value that counts as +1, and label to the column of labels if there is one",
 				column.Name, column.Numbers[row], least, most)

@@ -128,12 +128,16 @@ func finite(values []float32) bool {
 	return !slices.ContainsFunc(values, func(v float32) bool { return !(math.Abs(float64(v)) <= math.MaxFloat32) })
 }
 
-// runEpoch notes the error after so many epochs, if it is wanted, and then runs the next.
+// runEpoch notes the error after so many epochs, if it is wanted, and runs the next. With
+// minibatches that error is the mean along the way, which spares a pass over all the cases.
 func (t *teacher) runEpoch(epoch int) {
 	point, onCurve := slices.BinarySearch(t.curve, epoch)
 	measuring := onCurve || t.rule == perceptron || t.awaitingCriterion()
 	learning, whole := epoch < t.epochs, t.batch == t.all.inputs.Rows
-	if measuring || learning && whole {
+	alongTheWay := learning && !whole && t.rule != perceptron // which needs that of the weights it keeps
+	if clear(t.errors); alongTheWay {
+		t.learnInBatches(epoch, measuring)
+	} else if measuring || learning && whole {
 		t.sweep(measuring, learning && whole)
 	}
 	if measuring {
@@ -141,8 +145,8 @@ func (t *teacher) runEpoch(epoch int) {
 	}
 	if learning && whole {
 		t.update()
-	} else if learning {
-		t.learnInBatches(epoch)
+	} else if learning && !alongTheWay {
+		t.learnInBatches(epoch, false)
 	}
 }
 
@@ -157,7 +161,6 @@ func (t *teacher) awaitingCriterion() bool {
 
 // sweep passes every case through the networks, summing their errors, their descent or both.
 func (t *teacher) sweep(measuring, learning bool) {
-	clear(t.errors)
 	for first := 0; first < t.all.inputs.Rows; first += t.chunk {
 		chunk := t.all.slice(first, min(first+t.chunk, t.all.inputs.Rows))
 		outputs := t.forward(&chunk.inputs)
@@ -224,7 +227,7 @@ func (t *teacher) note(epoch, point int, onCurve bool) {
 	}
 }
 
-func (t *teacher) learnInBatches(epoch int) {
+func (t *teacher) learnInBatches(epoch int, measuring bool) {
 	for lane, order := range t.orders {
 		stream := t.lessons[lane].source.Part(epoch).Stream(forOrder)
 		random.Ascending(order)
@@ -236,7 +239,11 @@ func (t *teacher) learnInBatches(epoch int) {
 			chunk := t.shuffled.slice(0, min(t.chunk, end-first))
 			t.gather(&chunk.inputs, &t.all.inputs, first)
 			t.gather(&chunk.targets, &t.all.targets, first)
-			t.addDescent(&chunk, t.forward(&chunk.inputs), first == start)
+			outputs := t.forward(&chunk.inputs)
+			if measuring {
+				t.addErrors(outputs, &chunk.targets)
+			}
+			t.addDescent(&chunk, outputs, first == start)
 		}
 		t.update()
 	}
