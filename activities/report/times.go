@@ -63,10 +63,18 @@ func (s *study) timeTable(all []results.Condition, m results.Metric) table {
 				s.scoreCell(c, m),
 				{text: strconv.Itoa(survival.N)},
 				{text: strconv.Itoa(survival.Censored)},
-				{text: u.number(survival.Limit)},
+				{text: limitText(u, survival)},
 				intervalCell(s.difference(c, m, results.VersusUntreated).Interval, u.signed),
 			}))
 		}
 	}
 	return s.withoutLoneVariant(t.withoutEmptyColumns())
+}
+
+// limitText is a dash where no run was censored, since no run then shows where the limit lay.
+func limitText(u unit, survival *results.Survival) string {
+	if survival.Censored == 0 {
+		return "–"
+	}
+	return u.number(survival.Limit)
 }

@@ -44,15 +44,10 @@ type networkSettings struct {
 }
 
 type patternSettings struct {
-	BuiltIn string        `json:"built_in,omitempty" shorthand:"yes" oneof:"letters" help:"The letters a to e, of 6 by 6 pixels."`
-	File    settings.Path `json:"file,omitempty" help:"A text table with one pattern in each row."`
-	Folder  settings.Path `json:"folder,omitempty" help:"A folder of PNG or JPEG pictures, labelled by file or subfolder name."`
-	Label   string        `json:"label,omitempty" help:"The table's column of labels."`
-	OnFrom  *float64      `json:"on_from,omitempty" help:"The least value, or brightness from 0 to 255, that counts as +1."`
-	Decimal string        `json:"decimal,omitempty" oneof:"point comma" help:"The table's decimal mark, if it is ambiguous."`
-	Header  *bool         `json:"header,omitempty" help:"Whether the table has a header row, if that is ambiguous."`
-	Width   int           `json:"width,omitempty" min:"1" max:"1024" help:"Pixels across that pictures are scaled to."`
-	Height  int           `json:"height,omitempty" min:"1" max:"1024" help:"Pixels down that pictures are scaled to."`
+	BuiltIn string `json:"built_in,omitempty" shorthand:"yes" oneof:"letters" help:"The letters a to e, of 6 by 6 pixels."`
+	dataset.PatternFiles
+	Width  int `json:"width,omitempty" min:"1" max:"1024" help:"Pixels across that pictures are scaled to."`
+	Height int `json:"height,omitempty" min:"1" max:"1024" help:"Pixels down that pictures are scaled to."`
 }
 
 type taskSettings struct {
@@ -162,16 +157,12 @@ func (t *taskSettings) resolve(imported bool) error {
 
 func (p *patternSettings) check() error {
 	switch {
-	case (p.BuiltIn != "") == (p.File != "" || p.Folder != "") || p.File != "" && p.Folder != "":
+	case (p.BuiltIn != "") == p.Given():
 		return settings.Problemf("", "give exactly one source of patterns: letters, file or folder")
-	case p.File == "" && (p.Label != "" || p.Decimal != "" || p.Header != nil):
-		return settings.Problemf("", "label, decimal and header apply only to a file")
-	case p.BuiltIn != "" && p.OnFrom != nil:
-		return settings.Problemf("on_from", "applies only to a file or folder")
 	case (p.Width > 0) != (p.Height > 0) || p.Folder == "" && p.Width > 0:
 		return settings.Problemf("", "width and height go together, and only with a folder of pictures")
 	}
-	return nil
+	return p.Check()
 }
 
 // Inputs lists the task's data, if it has any, and then the file of weights.
@@ -181,11 +172,7 @@ func (d *design) Inputs() []dataset.Input {
 		inputs = append(inputs, d.task.Data.Input(*d.task.Split))
 	}
 	if p := d.task.Patterns; p != nil && p.BuiltIn == "" {
-		source := dataset.Source{File: p.File, Folder: p.Folder, Decimal: p.Decimal, Header: p.Header, Width: p.Width, Height: p.Height}
-		if p.Label != "" {
-			source.Text = []string{p.Label}
-		}
-		inputs = append(inputs, dataset.Input{Key: "task.patterns", Source: source, Recipe: dataset.Recipe{Label: p.Label, OnFrom: p.OnFrom}, Trains: true})
+		inputs = append(inputs, p.Input("task.patterns", p.Width, p.Height, true))
 	}
 	if d.network.imported() {
 		inputs = append(inputs, dataset.Input{Key: weightsKey, Source: dataset.Source{File: d.network.Weights}, Recipe: dataset.Recipe{AsRead: true}, Trains: true})

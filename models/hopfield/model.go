@@ -50,7 +50,7 @@ func (d *design) Build(inputs []*dataset.Table) (family.Model, error) {
 	var table *dataset.Table
 	if d.task.Patterns.BuiltIn != "" {
 		table = dataset.Letters()
-	} else if d.task.Patterns.given() {
+	} else if d.task.Patterns.Given() {
 		table = inputs[0]
 	}
 	if table != nil {
@@ -67,7 +67,7 @@ func (d *design) Build(inputs []*dataset.Table) (family.Model, error) {
 		return nil, err
 	}
 	byLabel := m.indexLabels()
-	if !d.task.Cues.given() {
+	if !d.task.Cues.Given() {
 		return m, m.planNoisyCues()
 	}
 	return m, m.planGivenCues(table, inputs[len(inputs)-1], byLabel)

@@ -44,21 +44,11 @@ type networkSettings struct {
 	Sweeps      int     `json:"sweeps" stage:"evaluate" min:"1" max:"10000" help:"The most sweeps that one retrieval takes."`
 }
 
-// fileSettings name a table or a folder of pictures.
-type fileSettings struct {
-	File    settings.Path `json:"file,omitempty" help:"A text table with one pattern in each row."`
-	Folder  settings.Path `json:"folder,omitempty" help:"A folder of PNG or JPEG pictures, labelled by file or subfolder name."`
-	Label   string        `json:"label,omitempty" help:"The table's column of labels."`
-	OnFrom  *float64      `json:"on_from,omitempty" help:"The least value, or brightness from 0 to 255, that counts as +1."`
-	Decimal string        `json:"decimal,omitempty" oneof:"point comma" help:"The table's decimal mark, if it is ambiguous."`
-	Header  *bool         `json:"header,omitempty" help:"Whether the table has a header row, if that is ambiguous."`
-}
-
 type patternSettings struct {
 	BuiltIn string `json:"built_in,omitempty" shorthand:"yes" oneof:"letters" help:"The letters a to e, of 6 by 6 pixels."`
 	Random  int    `json:"random,omitempty" min:"1" max:"16000" help:"The number of random patterns, drawn afresh for each replicate."`
 	Size    int    `json:"size,omitempty" min:"2" max:"32768" help:"The number of neurons in a random pattern."`
-	fileSettings
+	dataset.PatternFiles
 	Width  int `json:"width,omitempty" min:"1" max:"32768" help:"Pixels across: pictures are scaled to it, and other patterns are drawn with it."`
 	Height int `json:"height,omitempty" min:"1" max:"32768" help:"Pixels down that pictures are scaled to."`
 }
@@ -67,7 +57,7 @@ type cueSettings struct {
 	Count  int      `json:"count,omitempty" min:"1" max:"1000000" help:"The number of cues, dealt to the patterns in turn. By default one of each noise level for each pattern."`
 	Flip   *float64 `json:"flip,omitempty" min:"0" max:"1" help:"The share of a pattern's bits that a cue has flipped. By default 0.1."`
 	Pixels []int    `json:"pixels,omitempty" min:"0" max:"32768" help:"Numbers of flipped bits, used in turn. By default 2, 4 and 6 for the letters."`
-	fileSettings
+	dataset.PatternFiles
 }
 
 type taskSettings struct {
@@ -111,22 +101,8 @@ func (d *design) Resolve() error {
 	return settings.Under("task.cues", task.Cues.resolve(task.Patterns))
 }
 
-func (f fileSettings) given() bool { return f.File != "" || f.Folder != "" }
-
-func (f fileSettings) check() error {
-	switch {
-	case f.File != "" && f.Folder != "":
-		return settings.Problemf("folder", "give either file or folder, not both")
-	case f.File == "" && (f.Label != "" || f.Decimal != "" || f.Header != nil):
-		return settings.Problemf("", "label, decimal and header apply only to a file")
-	case !f.given() && f.OnFrom != nil:
-		return settings.Problemf("on_from", "applies only to a file or folder")
-	}
-	return nil
-}
-
 func (p patternSettings) check() error {
-	switch sources := countTrue(p.BuiltIn != "", p.Random > 0, p.given()); {
+	switch sources := countTrue(p.BuiltIn != "", p.Random > 0, p.Given()); {
 	case sources != 1:
 		return settings.Problemf("", "give exactly one source of patterns: letters, random, file or folder")
 	case (p.Random > 0) != (p.Size > 0):
@@ -138,7 +114,7 @@ func (p patternSettings) check() error {
 	case p.Width*p.Height > maxNeurons:
 		return settings.Problemf("width", "%d by %d pixels is more than the limit of %d neurons", p.Width, p.Height, maxNeurons)
 	}
-	return p.fileSettings.check()
+	return p.Check()
 }
 
 func (c *cueSettings) resolve(patterns patternSettings) error {
@@ -146,13 +122,13 @@ func (c *cueSettings) resolve(patterns patternSettings) error {
 	switch {
 	case noises > 1:
 		return settings.Problemf("pixels", "give either flip or pixels, not both")
-	case c.given() && (noises > 0 || c.Count > 0):
+	case c.Given() && (noises > 0 || c.Count > 0):
 		return settings.Problemf("", "count, flip and pixels make cues, so they do not go with a file or folder")
-	case c.given() && patterns.Random > 0:
+	case c.Given() && patterns.Random > 0:
 		return settings.Problemf("", "cues from a file or folder cannot belong to random patterns")
 	case c.Folder != "" && patterns.Folder == "":
 		return settings.Problemf("folder", "pictures can be cues only for patterns that are pictures too")
-	case c.given():
+	case c.Given():
 		if c.OnFrom == nil && (c.File != "") == (patterns.File != "") {
 			c.OnFrom = patterns.OnFrom
 		}
@@ -164,7 +140,7 @@ func (c *cueSettings) resolve(patterns patternSettings) error {
 	case noises == 0:
 		c.Flip = new(0.1)
 	}
-	return c.check()
+	return c.Check()
 }
 
 func countTrue(conditions ...bool) int {
@@ -173,23 +149,12 @@ func countTrue(conditions ...bool) int {
 
 func (d *design) Inputs() []dataset.Input {
 	var inputs []dataset.Input
-	for i, files := range []fileSettings{d.task.Patterns.fileSettings, d.task.Cues.fileSettings} {
-		if !files.given() {
-			continue
-		}
-		input := dataset.Input{
-			Key:    [...]string{"task.patterns", "task.cues"}[i],
-			Source: dataset.Source{File: files.File, Folder: files.Folder, Decimal: files.Decimal, Header: files.Header},
-			Recipe: dataset.Recipe{Label: files.Label, OnFrom: files.OnFrom},
-			Trains: i == 0,
-		}
-		if files.Label != "" {
-			input.Source.Text = []string{files.Label}
-		}
-		if files.Folder != "" {
-			input.Source.Width, input.Source.Height = d.task.Patterns.Width, d.task.Patterns.Height
-		}
-		inputs = append(inputs, input)
+	patterns := d.task.Patterns
+	if patterns.Given() {
+		inputs = append(inputs, patterns.Input("task.patterns", patterns.Width, patterns.Height, true))
+	}
+	if d.task.Cues.Given() {
+		inputs = append(inputs, d.task.Cues.Input("task.cues", patterns.Width, patterns.Height, false))
 	}
 	return inputs
 }
