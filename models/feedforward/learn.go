@@ -11,6 +11,10 @@ import (
 
 var forOrder = random.For("order of cases")
 
+// perceptronLooks is the most times in an epoch that the perceptron's weights are scored to keep
+// the best. Scoring after every case of a large table would take time quadratic in its size.
+const perceptronLooks = 32
+
 // regimen is how networks are taught.
 type regimen struct {
 	rule   string
@@ -239,6 +243,11 @@ func (t *teacher) learnInBatches(epoch int) {
 			t.addDescent(&chunk, t.forward(&chunk.inputs), first == start)
 		}
 		t.update()
+		// The last look of an epoch is the one that begins the next.
+		if t.rule == perceptron && end < t.all.inputs.Rows && end%((t.all.inputs.Rows-1)/perceptronLooks+1) == 0 {
+			t.sweep(true, false)
+			t.note(epoch+1, 0, false)
+		}
 	}
 }
 

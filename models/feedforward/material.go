@@ -11,8 +11,10 @@ type material struct {
 	inputNames []string
 	classes    classify.Levels
 	// tests is the number of cases that a replicate is scored on.
-	tests   int
-	methods string
+	tests int
+	// variance is the mean squared error of always answering the mean target. Only patterns have it.
+	variance float64
+	methods  string
 	// draw returns a replicate's share for each of its networks. It is quick.
 	draw func(replicate random.Source) []share
 }

@@ -46,9 +46,10 @@ func (d *design) Build(inputs []*dataset.Table) (family.Model, error) {
 	if err := m.wire(); err != nil {
 		return nil, err
 	}
-	// Larger networks fill vectors on their own, and folds differ in size.
+	// Larger networks fill vectors on their own, and folds differ in size. Lanes shape training and
+	// its snapshots, so the number of test copies must have no say.
 	const mostLaneWeights, mostLaneValues = 1024, 1 << 16
-	if m.cohort == nil && d.network.Rule != regression && m.denseSize() <= mostLaneWeights && m.material.tests*m.layers[0].in <= mostLaneValues {
+	if m.cohort == nil && d.network.Rule != regression && m.denseSize() <= mostLaneWeights && len(m.material.classes.Of)*m.layers[0].in <= mostLaneValues {
 		m.lanes = kernel.Lanes
 	}
 	m.rate, m.metricCount = cmp.Or(d.network.Rate, m.defaultRate()), len(m.metrics())
@@ -88,13 +89,13 @@ func (m *model) wire() error {
 		}
 		m.architecture = m.given.architecture
 	} else {
-		if len(m.network.Hidden)*(1+len(m.network.Unit)) >= maxLayers {
+		if len(m.network.widths())*(1+len(m.network.Unit)) >= maxLayers {
 			return settings.Problemf("model.hidden", "the network would have more than the limit of %d layers", maxLayers)
 		}
 		if outputs == 2 {
 			outputs = 1
 		}
-		m.architecture = newArchitecture(inputs, m.network.Hidden, m.network.Unit, outputs)
+		m.architecture = newArchitecture(inputs, m.network.widths(), m.network.Unit, outputs)
 	}
 	if m.denseSize() > maxWeights {
 		return settings.Problemf("model", "the network would hold %.3g weights, and the limit is %d", m.denseSize(), maxWeights)

@@ -68,7 +68,20 @@ func newPatternMaterial(table *dataset.Table, task *taskSettings, given *classif
 		}
 	}
 	p.tests, p.methods, p.draw = rows*p.copies, p.describe(task), p.drawShare
+	p.variance = targetVariance(p.classes)
 	return &p.material, nil
+}
+
+// targetVariance is halved as in classify.Judge, so that two classes count as a single output.
+func targetVariance(classes classify.Levels) (variance float64) {
+	counts, rows := make([]float64, len(classes.Names)), float64(len(classes.Of))
+	for _, class := range classes.Of {
+		counts[class]++
+	}
+	for _, count := range counts {
+		variance += count * (rows - count) / (2 * rows * rows)
+	}
+	return variance
 }
 
 func (p *patternMaterial) drawShare(replicate random.Source) []share {

@@ -40,8 +40,11 @@ func (m *model) estimateCosts(profile *family.Profile) {
 	}
 	profile.Seconds = tests*(secondsPerCase+1e-8) + 5e-9*networks*m.denseSize()
 	if epochs := float64(m.healthy.epochs); !m.network.imported() {
-		if m.network.Rule == regression {
+		switch m.network.Rule {
+		case regression:
 			epochs = typicalRegressionSteps
+		case perceptron:
+			epochs *= 1 + min(rows, perceptronLooks)/2 // a look is a pass forward only
 		}
 		profile.TrainingSeconds = 2 * epochs * networks * rows * secondsPerCase
 	}
@@ -96,7 +99,7 @@ func (m *model) describeLearning(r regimen) string {
 		backprop:   "It learnt by back-propagation of " + loss + ".",
 		delta:      "Its output layer alone learnt, by the delta rule on " + loss + ".",
 		hebb:       "Its output layer alone learnt, by Hebb's rule.",
-		perceptron: "It learnt by the perceptron rule, one shuffled case at a time, and the best weights seen after any epoch were kept.",
+		perceptron: fmt.Sprintf("It learnt by the perceptron rule, one shuffled case at a time. Its weights were scored after each case, or at most %d times an epoch, and the best were kept.", perceptronLooks),
 		regression: "It was fitted as a logistic regression with an L2 penalty (C = 1), solved to convergence.",
 	}[r.rule]
 	if r.rule == regression {

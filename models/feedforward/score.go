@@ -22,7 +22,7 @@ func (m *model) metrics() []results.Metric {
 	metrics := []results.Metric{
 		{Name: "accuracy", Label: "Accuracy", Meaning: "The share of all test cases classified correctly.", Rate: true, Chance: &chance, Headline: true},
 		{Name: "error", Label: "Error", Meaning: classify.ErrorMeaning},
-		{Name: "nsse", Label: "NSSE", Meaning: "The sum of squared errors, divided by the largest value it could take: the mean of (y − o)² for a single output."},
+		{Name: "nsse", Label: "NSSE", Meaning: "The sum of squared errors over the sum of squared deviations of the targets from their mean, so that 0 is perfect and 1 is a network that always answers the mean."},
 	}
 	if m.holdsOut() {
 		metrics = append(metrics, results.Metric{
@@ -57,7 +57,7 @@ func (b *batch) score(replicates []int, scores []float64) {
 			continue
 		}
 		t, cases := &b.tallies[replicate], float64(b.material.tests)
-		row = append(row[:0], t.right/cases, t.miss/cases, t.squared/cases)
+		row = append(row[:0], t.right/cases, t.miss/cases, t.squared/cases/b.material.variance)
 		if b.holdsOut() {
 			row = append(row, t.heldOutRight/t.heldOut)
 		}

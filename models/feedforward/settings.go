@@ -30,7 +30,7 @@ const (
 
 type networkSettings struct {
 	Kind        string        `json:"kind" required:"yes" oneof:"feedforward" help:"The model family."`
-	Hidden      []int         `json:"hidden" min:"1" max:"65536" help:"The number of units in each hidden layer. By default [12], or [] for the rules perceptron and logistic."`
+	Hidden      *[]int        `json:"hidden" min:"1" max:"65536" help:"The number of units in each hidden layer. By default [12], or [] for the rules perceptron and logistic."`
 	Unit        []int         `json:"unit,omitempty" min:"1" max:"1024" help:"Makes each hidden unit a small network of its own, with these hidden layers."`
 	Activation  string        `json:"activation,omitempty" oneof:"logistic tanh relu" help:"The response of hidden units. By default logistic; a file of weights needs it stated."`
 	Output      string        `json:"output,omitempty" oneof:"softmax logistic" help:"The response of several output units. By default softmax; a single output is logistic."`
@@ -87,6 +87,14 @@ func (d *design) Resolve() error {
 
 func (n *networkSettings) imported() bool { return n.Weights != "" }
 
+// widths returns Hidden, which is a pointer because an empty list differs from an absent one.
+func (n *networkSettings) widths() []int {
+	if n.Hidden == nil {
+		return nil
+	}
+	return *n.Hidden
+}
+
 // isClassical reports whether a rule is a method for single layers, with a procedure of its own.
 func isClassical(rule string) bool { return rule == perceptron || rule == regression }
 
@@ -94,9 +102,9 @@ func (n *networkSettings) check(task string) error {
 	switch {
 	case n.imported() && n.Hidden != nil:
 		return settings.Problemf("hidden", "does not go with weights, since the file gives the layers")
-	case isClassical(n.Rule) && len(n.Hidden) > 0:
+	case isClassical(n.Rule) && len(n.widths()) > 0:
 		return settings.Problemf("hidden", "rule %s has no hidden layers; leave this key out", n.Rule)
-	case len(n.Unit) > 0 && (n.imported() || isClassical(n.Rule) || n.Hidden != nil && len(n.Hidden) == 0):
+	case len(n.Unit) > 0 && (n.imported() || isClassical(n.Rule) || n.Hidden != nil && len(n.widths()) == 0):
 		return settings.Problemf("unit", "applies only to hidden layers that are trained here")
 	case isClassical(n.Rule) && n.Sensitivity != 1:
 		return settings.Problemf("sensitivity", "does not apply to rule %s", n.Rule)
@@ -112,12 +120,12 @@ func (n *networkSettings) check(task string) error {
 
 // fillDefaults leaves out the rate, whose default depends on the width of the data.
 func (n *networkSettings) fillDefaults(task string) {
-	if n.Hidden == nil && !n.imported() {
-		if n.Hidden = []int{12}; isClassical(n.Rule) {
-			n.Hidden = []int{}
-		}
+	if n.Hidden == nil && !n.imported() && !isClassical(n.Rule) {
+		n.Hidden = &[]int{12}
+	} else if len(n.widths()) == 0 && !n.imported() {
+		n.Hidden = &[]int{} // a nil list would be saved as null, which asks for the default
 	}
-	if len(n.Hidden) > 0 {
+	if len(n.widths()) > 0 {
 		n.Activation = cmp.Or(n.Activation, string(logistic))
 	}
 	switch {
