@@ -15,6 +15,7 @@ import (
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/family"
+	"github.com/lesionlab/lesionlab/models/feedforward"
 	"github.com/lesionlab/lesionlab/models/hopfield"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/repair"
@@ -34,6 +35,7 @@ var algorithms = []struct {
 	output         func(*testing.T) []any
 }{
 	{"hopfield", "the Revision of hopfield.Family", hopfield.Family.Revision, hopfieldOutput},
+	{"feedforward", "the Revision of feedforward.Family", feedforward.Family.Revision, feedforwardOutput},
 	{"trial", "trial.Revision", trial.Revision, trialOutput},
 	{"dataset", "dataset.Revision", dataset.Revision, datasetOutput},
 	{"analysis", "analysis.Revision", analysis.Revision, analysisOutput},
@@ -100,6 +102,37 @@ sweep:
 		for _, lesion := range []*damage.Lesion{damage.None(), pruned, mixed, decayed, redrawn} {
 			for _, treatment := range []*repair.Entry{nil, {Kind: "retrain", Epochs: 2}, {Kind: "retrain", Frozen: true}, {Kind: "retrain", Rule: "storkey"}, {Kind: "rehearse"}} {
 				output = append(output, replicate.Score(lesion, treatment), replicate.Exhibit())
+			}
+		}
+	}
+	return output
+}
+
+func feedforwardOutput(t *testing.T) (output []any) {
+	plan := studytest.Study{Text: `
+sweep:
+  model:
+    - {kind: feedforward, epochs: 60}
+    - {kind: feedforward, epochs: 20, hidden: [40, 30], activation: relu, rate: 0.002, batch: 3}
+    - {kind: feedforward, epochs: 20, hidden: [3, 2], unit: [2], activation: tanh, sensitivity: 1.5, criterion: 0.5}
+    - {kind: feedforward, epochs: 20, rule: delta, output: logistic}
+    - {kind: feedforward, epochs: 20, rule: hebb, hidden: []}
+    - {kind: feedforward, epochs: 20, rule: perceptron}
+  task:
+    - {kind: parity, bits: 6, train_fraction: 0.75}
+    - {kind: characters, flip: 0.2, copies: 8}`}.Plan(t)
+	for _, arm := range plan.Arms {
+		replicate, layout := studytest.Open(t, arm, 1), arm.Profile.Layout
+		output = append(output, studytest.Train(t, arm, family.Span{End: 2}).Checkpoints)
+		mixed, redrawn := damage.None(), damage.None()
+		mixed.Scale, mixed.Cut, mixed.Lost = 0.8, []uint32{1, 4}, []uint32{2}[:min(1, layout.Neurons)]
+		redrawn.Redrawn, redrawn.Draws, redrawn.Boost, redrawn.Sensitivity = []uint32{0, 5}, []float64{0.1, 0.99}, 1.5, 0.5
+		for parameter := range layout.Synapses + layout.Biases {
+			mixed.Factors = append(mixed.Factors, float64(parameter*7%11)/5)
+		}
+		for _, lesion := range []*damage.Lesion{damage.None(), mixed, redrawn} {
+			for _, treatment := range []*repair.Entry{nil, {Kind: "retrain", Epochs: 2}, {Kind: "retrain", Frozen: true}, {Kind: "rehearse", Memories: []string{"1", "2"}}} {
+				output = append(output, replicate.Score(lesion, treatment))
 			}
 		}
 	}
