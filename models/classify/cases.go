@@ -135,7 +135,7 @@ func (c *Cases) Describe() string {
 	}
 	text := fmt.Sprintf("The task was to classify %d cases (%s) from a table.", c.Rows(), strings.Join(classes, ", "))
 	if len(c.constant) > 0 {
-		text += fmt.Sprintf(" The table had %d constant columns, which carried no information (%.200s).", len(c.constant), strings.Join(c.constant, ", "))
+		text += fmt.Sprintf(" Columns whose filled cells were all alike had no effect (%.200s).", strings.Join(c.constant, ", "))
 	}
 	if c.Folds == 0 {
 		return text + " Every case was scored."

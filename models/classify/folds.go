@@ -3,6 +3,7 @@ package classify
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/lesionlab/lesionlab/models/random"
 	"github.com/lesionlab/lesionlab/models/settings"
@@ -21,21 +22,19 @@ func (c *Cases) checkFolds() error {
 			groupsWith[class]++
 		}
 	}
-	for class, count := range groupsWith {
-		if count >= c.Folds {
-			continue
-		}
-		what, remedy := "cases", "merge or remove that class, or check that the label is a class and not a measurement"
-		if c.groupColumn != "" {
-			what = fmt.Sprintf("values of %q", c.groupColumn)
-		}
-		if count >= 2 {
-			remedy = fmt.Sprintf("use at most %d folds", count)
-		}
-		return settings.Problemf("task.split.folds", "%d folds need at least %d %s in every class, but %q has %d; %s",
-			c.Folds, c.Folds, what, c.Classes.Names[class], count, remedy)
+	count := slices.Min(groupsWith)
+	if count >= c.Folds {
+		return nil
 	}
-	return nil
+	what, remedy := "cases", "merge or remove that class, or check that the label is a class and not a measurement"
+	if c.groupColumn != "" {
+		what = fmt.Sprintf("values of %q", c.groupColumn)
+	}
+	if count >= 2 {
+		remedy = fmt.Sprintf("use at most %d folds", count)
+	}
+	return settings.Problemf("task.split.folds", "%d folds need at least %d %s in every class, but %q has %d; %s",
+		c.Folds, c.Folds, what, c.Classes.Names[slices.Index(groupsWith, count)], count, remedy)
 }
 
 // DrawFolds returns one replicate's folds. Groups, in random order, each join the fold that has
@@ -54,6 +53,8 @@ func (c *Cases) DrawFolds(replicate random.Source) []Fold {
 	return folds
 }
 
+// assignGroups draws again if a fold holds out a whole class, which its network could then not
+// learn. Some tables allow nothing else, so the last draw stands.
 func (c *Cases) assignGroups(replicate random.Source) []int {
 	members := make([][]int, len(c.groups.Names))
 	for row, group := range c.groups.Of {
@@ -61,9 +62,18 @@ func (c *Cases) assignGroups(replicate random.Source) []int {
 	}
 	order, stream := make([]uint32, len(members)), replicate.Stream(forFolds)
 	random.Ascending(order)
-	stream.Shuffle(order, 0, len(order))
+	const mostDraws = 100
+	for draw := 1; ; draw++ {
+		stream.Shuffle(order, 0, len(order))
+		if foldOf, learnable := c.deal(members, order); learnable || c.Folds == 0 || draw == mostDraws {
+			return foldOf
+		}
+	}
+}
 
-	totals := c.Classes.counts()
+// deal returns each group's fold, and whether every fold leaves some of every class to train on.
+func (c *Cases) deal(members [][]int, order []uint32) (foldOf []int, learnable bool) {
+	totals, learnable := c.Classes.counts(), true
 	foldOf, sizes, held := make([]int, len(members)), make([]int, max(c.Folds, 1)), make([][]int, max(c.Folds, 1))
 	for f := range held {
 		held[f] = make([]int, len(totals))
@@ -83,7 +93,8 @@ func (c *Cases) assignGroups(replicate random.Source) []int {
 		for _, class := range members[group] {
 			held[best][class]++
 			sizes[best]++
+			learnable = learnable && held[best][class] < totals[class]
 		}
 	}
-	return foldOf
+	return foldOf, learnable
 }

@@ -51,6 +51,8 @@ func (m *model) DescribeRepair(entry *repair.Entry) (string, error) {
 		return "", settings.Problemf("kind", "%s does not apply to a feed-forward network, which learns one function rather than a load of separate memories; try rehearse, or task.train_fraction", entry.Kind)
 	case m.cohort != nil && m.cohort.Folds == 0:
 		return "", settings.Problemf("kind", "the network would be retrained on the very cases that score it; set task.split.folds to hold some out")
+	case m.cohort != nil && m.network.imported() && m.given.standardiser == nil && m.network.Rate == 0 && !isClassical(m.network.Rule):
+		return "", settings.Problemf("kind", "the default learning rate suits standardised inputs and could wreck this network, whose file has no %s; set model.rate", deviationArray)
 	}
 	r, err := m.regimenOf(entry)
 	if err != nil {

@@ -19,6 +19,8 @@ func newTableMaterial(cases *classify.Cases, given *classify.Standardiser) *mate
 	}
 	if given == nil {
 		t.methods += " Numbers were standardised, categories coded as centred indicators and missing values set to the mean, all from the training folds alone."
+	} else {
+		t.methods += " Any case that the file's network was trained on flatters its scores."
 	}
 	t.draw = func(replicate random.Source) []share {
 		var shares []share
