@@ -20,9 +20,13 @@ func TestEveryExampleIsValidAndRunsAsATemplate(t *testing.T) {
 		file := filepath.Base(example)
 		t.Run(file, func(t *testing.T) {
 			l := emptyLab(t)
-			planned := total(l.pending(example))
+			planned := l.pending(example)
 			l.start("init", strings.TrimSuffix(file, ".yaml")).succeeds()
-			l.wantComputed(l.run(file), planned)
+			if got := l.run(file); planned["Aggregate"] > 0 {
+				l.wantComputed(got, total(planned))
+			} else if got.Blocks.Computed <= total(planned) { // check foresees only the first of several rounds
+				t.Errorf("blocks are %+v, want more computed than the first round's %v", got.Blocks, planned)
+			}
 			if pending := l.pending(example); len(pending) > 0 {
 				t.Errorf("the example is not the template's study: it still needs %v", pending)
 			}
