@@ -4,7 +4,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"testing"
 
 	"github.com/lesionlab/lesionlab/models/results"
@@ -39,27 +38,34 @@ var referenceStudies = []struct {
 	{"hopfield-small.yaml", 0.01, []curve{{"main", "none", "response", map[float64]float64{0: 0.902, 0.5: 0.437}}}},
 }
 
-func TestReferenceStudiesGiveTheirStatedValues(t *testing.T) {
-	t.Parallel()
+// referenceStudy returns a reference study's path, or skips the test.
+func referenceStudy(t *testing.T, file string) string {
+	t.Helper()
 	data := os.Getenv("LESIONLAB_REFERENCE_DATA")
 	if data == "" {
 		t.Skip("LESIONLAB_REFERENCE_DATA is unset, so there are no reference studies to run")
 	}
+	path, err := filepath.Abs(filepath.Join(data, "..", "studies", file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestReferenceStudiesGiveTheirStatedValues(t *testing.T) {
+	t.Parallel()
 	for _, study := range referenceStudies {
 		t.Run(study.file, func(t *testing.T) {
 			l := emptyLab(t)
-			path, err := filepath.Abs(filepath.Join(data, "..", "studies", study.file))
-			l.must(err)
-			summary := l.run(path).Summary
+			got := l.run(referenceStudy(t, study.file))
 			for _, c := range study.curves {
 				for level, want := range c.atLevel {
-					row := slices.IndexFunc(summary, func(s results.Summary) bool {
-						return s.Variant == c.variant && s.Repair == c.repair && s.Metric == c.metric && s.Level == level
-					})
-					if row < 0 {
-						t.Errorf("the summary lacks level %g of %v", level, c)
-					} else if got := *summary[row].Estimate; math.Abs(got-want) > study.tolerance {
-						t.Errorf("%s of %v is %.4f, want %g ± %g", c.metric, summary[row].Condition, got, want, study.tolerance)
+					condition := results.Condition{Variant: c.variant, Damage: "prune", Level: level, Repair: c.repair}
+					if level == 0 {
+						condition.Damage = results.None
+					}
+					if value := l.estimate(got, condition, c.metric); math.Abs(value-want) > study.tolerance {
+						t.Errorf("%s of %v is %.4f, want %g ± %g", c.metric, condition, value, want, study.tolerance)
 					}
 				}
 			}
