@@ -16,6 +16,7 @@ import (
 
 	"github.com/lesionlab/lesionlab/infra/store"
 	"github.com/lesionlab/lesionlab/models/family"
+	"github.com/lesionlab/lesionlab/models/settings"
 )
 
 // HeartbeatInterval is how often a running block tells Temporal that its worker is alive.
@@ -82,8 +83,15 @@ func keepAlive(ctx context.Context) (stop func()) {
 	return stop
 }
 
+// BadSetting is the type of a failure that only running could reveal, and that the study's
+// settings must cure.
+const BadSetting = "BadSetting"
+
 // classify stops Temporal from retrying what cannot succeed. That type must be outermost.
 func classify(err error) error {
+	if _, isSetting := errors.AsType[*settings.Problem](err); isSetting {
+		return temporal.NewNonRetryableApplicationError(err.Error(), BadSetting, nil)
+	}
 	if store.Permanent(err) {
 		return temporal.NewNonRetryableApplicationError(err.Error(), "Permanent", nil)
 	}

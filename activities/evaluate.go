@@ -74,7 +74,7 @@ func (a *Activities) computeRests(ctx context.Context, evaluation study.Evaluati
 		for j, outcome := range outcomes {
 			rests[wanting[j]] = runOf(outcome)
 		}
-		return saving.explain(err)
+		return saving.explain(evaluation.Arm.Blame(err))
 	})
 }
 

@@ -44,7 +44,7 @@ func (l *Library) train(ctx context.Context, training study.Training) (bool, err
 				return l.objects.Save(ctx, snapshotKey, snapshot())
 			})
 		}})
-		return checkpoints, saving.explain(err)
+		return checkpoints, saving.explain(training.Arm.Blame(err))
 	})
 	if err == nil && isStored {
 		err = l.objects.Delete(ctx, snapshotKey)

@@ -208,7 +208,7 @@ func TestAwkwardTablesAndNetworksGiveOneClearError(t *testing.T) {
 	} {
 		l.startRun("outcome.yaml", "--set", setting).fails(2, want)
 	}
-	l.startRun("outcome.yaml", "--set=model.activation=relu", "--set=model.rate=10000").fails(1, "model.rate: learning diverged .* lower the rate")
+	l.startRun("outcome.yaml", "--set=model.activation=relu", "--set=model.rate=10000").fails(2, "model.rate: learning diverged .* lower the rate")
 }
 
 func TestAwkwardTablesAndNetworksGiveTruthfulRows(t *testing.T) {

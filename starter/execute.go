@@ -113,7 +113,9 @@ func causeOf(err error) error {
 	}
 	cause := errors.Unwrap(stage).Error()
 	if said, ok := errors.AsType[*sdk.ApplicationError](stage); ok {
-		cause = said.Message()
+		if cause = said.Message(); said.Type() == activities.BadSetting {
+			return badInput{errors.New(cause)}
+		}
 	}
 	return fmt.Errorf("%s failed: %s", stage.ActivityType().GetName(), cause)
 }

@@ -44,13 +44,14 @@ func (a *analysis) measure(names results.Condition) (*measured, error) {
 }
 
 // rescoredReplicates is how many replicates show the effect of resampling units. They share their
-// cases, so more would change the interval little and cost in proportion.
-const rescoredReplicates = 10
+// cases, so more would change the interval little and cost in proportion. A large cohort uses as
+// many as make up rescoredUnits, which if anything widens its intervals.
+const rescoredReplicates, rescoredUnits = 10, 20_000
 
 func (m *measured) resampleUnits() {
 	profile, shape := &m.arm.Profile, &m.condition.Shape
 	var rescorers []stats.Rescorer
-	for _, detail := range m.Details[:min(len(m.Details), rescoredReplicates)] {
+	for _, detail := range m.Details[:min(len(m.Details), rescoredReplicates, 1+rescoredUnits/profile.Cohort.Units())] {
 		rescorers = append(rescorers, profile.Cohort.Rescorer(shape.PredictionsOf(detail)))
 	}
 	for column, shifts := range stats.ResampleUnits(m.arm.Seed, profile.Cohort.Units(), len(profile.Metrics), rescorers) {

@@ -139,7 +139,8 @@ func (t *teacher) runEpoch(epoch int) {
 	measuring := onCurve || t.rule == perceptron || t.awaitingCriterion()
 	learning, whole := epoch < t.epochs, t.batch == t.all.inputs.Rows
 	alongTheWay := learning && !whole && t.rule != perceptron // which needs that of the weights it keeps
-	if clear(t.errors); alongTheWay {
+	if alongTheWay {
+		clear(t.errors)
 		t.learnInBatches(epoch, measuring)
 	} else if measuring || learning && whole {
 		t.sweep(measuring, learning && whole)
@@ -165,6 +166,7 @@ func (t *teacher) awaitingCriterion() bool {
 
 // sweep passes every case through the networks, summing their errors, their descent or both.
 func (t *teacher) sweep(measuring, learning bool) {
+	clear(t.errors)
 	for first := 0; first < t.all.inputs.Rows; first += t.chunk {
 		chunk := t.all.slice(first, min(first+t.chunk, t.all.inputs.Rows))
 		outputs := t.forward(&chunk.inputs)

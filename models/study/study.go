@@ -169,8 +169,11 @@ func asYAML(encoded []byte) []byte {
 }
 
 // Locate gives a settings.Problem of this variant its file and line.
-func (v *Variant) Locate(err error) error {
-	if err = v.document.Locate(err); err != nil && v.Name != mainVariant {
+func (v *Variant) Locate(err error) error { return v.Blame(v.document.Locate(err)) }
+
+// Blame adds the variant's name to an error, if the study has several.
+func (v *Variant) Blame(err error) error {
+	if err != nil && v.Name != mainVariant {
 		return fmt.Errorf("%w (in variant %s)", err, v.Name)
 	}
 	return err
