@@ -14,7 +14,7 @@ import (
 )
 
 // Family registers feed-forward networks.
-var Family = family.Family{Kind: "feedforward", Revision: 1, New: newDesign}
+var Family = family.Family{Kind: "feedforward", Revision: 2, New: newDesign}
 
 const (
 	backprop   = "backprop"
