@@ -11,7 +11,7 @@ import (
 )
 
 // Revision enters the keys of tables and reports. Raise it whenever findings change.
-const Revision = 1
+const Revision = 2
 
 // Loader returns the trials of one condition.
 type Loader func(*study.Arm, *study.Condition) (trial.Trials, error)

@@ -3,6 +3,7 @@ package analysis_test
 import (
 	"math"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/lesionlab/lesionlab/models/analysis"
@@ -30,8 +31,10 @@ func (cohort) Rescorer(predictions []float64) func([]float32, []float64) {
 	}
 }
 
-func TestCohortIsResampledInsteadOfItsReplicates(t *testing.T) {
-	plan := probe.With("replicates=3", "damage={kind: prune, levels: 0.5}", "repair=[]").Plan(t)
+// analyseCohort returns the findings and the number of tables of predictions.
+func analyseCohort(t *testing.T, replicates int) (*results.Findings, int) {
+	t.Helper()
+	plan := probe.With("replicates="+strconv.Itoa(replicates), "damage={kind: prune, levels: 0.5}", "repair=[]").Plan(t)
 	arm := plan.Arms[0]
 	arm.Profile.Cohort, arm.Profile.Metrics[0].OverUnits = cohort{}, true
 	for i := range arm.Conditions {
@@ -39,7 +42,7 @@ func TestCohortIsResampledInsteadOfItsReplicates(t *testing.T) {
 	}
 	// Every replicate gets the same 80% of the cases right in health, and 60% after damage.
 	load := func(_ *study.Arm, condition *study.Condition) (trial.Trials, error) {
-		trials, right := trial.NewTrials(&condition.Shape, 3), 320-int(160*condition.Level)
+		trials, right := trial.NewTrials(&condition.Shape, replicates), 320-int(160*condition.Level)
 		for replicate := range trials.Details {
 			trials.Values[0][replicate] = float64(right) / cases
 			trials.Details[replicate] = append(slices.Repeat([]float64{1}, right), make([]float64, cases-right)...)
@@ -52,6 +55,23 @@ func TestCohortIsResampledInsteadOfItsReplicates(t *testing.T) {
 		Predictions: func(results.Predictions) error { tables++; return nil },
 	})
 	studytest.Must(t, err)
+	return findings, tables
+}
+
+func TestOneLesionOfACohortHasNoBounds(t *testing.T) {
+	findings, _ := analyseCohort(t, 1)
+	if healthy := findings.Summary[0]; healthy.Low == nil {
+		t.Error("the healthy score has no bounds over its cases")
+	}
+	loss := findings.Differences[0]
+	studytest.Near(t, "the loss", *loss.Estimate, -0.2, 1e-12)
+	if loss.Low != nil || loss.P != nil || findings.ED50[0].Low != nil {
+		t.Errorf("one lesion gave bounds or a test: %+v, %+v", loss, findings.ED50[0])
+	}
+}
+
+func TestCohortIsResampledByItsCases(t *testing.T) {
+	findings, tables := analyseCohort(t, 3)
 	margin, difference := 1.96*math.Sqrt(0.8*0.2/cases), findings.Differences[0]
 	studytest.AllNear(t, "healthy", studytest.Numbers(findings.Summary[0].Interval), []float64{0.8, 0.8 - margin, 0.8 + margin}, 0.005)
 	studytest.AllNear(t, "the loss", studytest.Numbers(difference.Interval), []float64{-0.2, -0.2 - margin, -0.2 + margin}, 0.005)

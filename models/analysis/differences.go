@@ -55,7 +55,7 @@ func (a *analysis) addDifferences(m *measured) error {
 			}
 			row := results.Difference{Condition: m.condition.Names, Metric: metric.Name, Versus: c.versus, N: a.arm.Replicates}
 			switch ours, theirs := m.samples[k], other.samples[j]; {
-			case !ours.IsOverUnits() && !theirs.IsOverUnits():
+			case !ours.IsOverUnits() && (!theirs.IsOverUnits() || m.arm == other.arm):
 				series, controls, byReplicate = append(series, m.Values[k]), append(controls, other.Values[j]), append(byReplicate, len(rows))
 			case ours.IsOverUnits() && theirs.IsOverUnits() && m.arm.SharesCohort(other.arm):
 				difference := ours.Minus(theirs)

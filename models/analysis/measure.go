@@ -36,7 +36,8 @@ func (a *analysis) measure(names results.Condition) (*measured, error) {
 		}
 	}
 	m.samples = a.resampler.Samples(m.Values)
-	if at.condition.Shape.Predictions > 0 {
+	// One lesion says nothing of how lesions vary, however many cases it is scored on.
+	if at.condition.Shape.Predictions > 0 && (at.condition.Damage == nil || at.arm.Replicates > 1) {
 		m.resampleUnits()
 	}
 	a.held[names] = m

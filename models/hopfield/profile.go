@@ -26,7 +26,8 @@ func (m *model) Profile() family.Profile {
 	if m.network.Temperature == 0 {
 		profile.Layout.Insensitive = "without a temperature a neuron responds to the sign of its field alone; set model.temperature"
 	}
-	if m.task.Patterns.BuiltIn != "" {
+	// The published rates are averages over the loads from 1 or 2 up to all five letters.
+	if m.task.Patterns.BuiltIn != "" && len(m.loads) >= 4 && m.loads[len(m.loads)-4] == 2 {
 		profile.Published = publishedLetters()
 	}
 	n := float64(m.neurons)

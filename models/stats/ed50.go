@@ -22,7 +22,7 @@ func ED50(levels []float64, curve []Sample, chance float64) results.Interval {
 		return math.Inf(int(direction))
 	}
 	interval := results.Interval{Estimate: finite(crossing(func(s Sample) float64 { return s.Mean }))}
-	if curve[0].isSingle() || curve[0].Mean <= chance {
+	if curve[len(curve)-1].isSingle() || curve[0].Mean <= chance {
 		return interval
 	}
 	resampled := make([]float64, Resamples)

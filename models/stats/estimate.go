@@ -70,17 +70,27 @@ func (s Sample) Interval() results.Interval {
 		return results.Interval{Estimate: new(s.Mean), Low: &low, High: &high}
 	}
 	n := float64(s.N)
-	t := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1 - tail)
-	below := t * math.Sqrt(s.squares/(n-1)/n)
+	below := s.t() * math.Sqrt(s.squares/(n-1)/n)
 	above := below
 	if s.N <= MostBootstrapped {
-		// Percentiles treat the sample's spread as known, which with five replicates covers 83%
-		// rather than 95%. Widening them as t widens z keeps their skew and restores the coverage.
 		low, high := CentralRange(s.resampled)
-		widening := t / distuv.UnitNormal.Quantile(1-tail) * math.Sqrt(n/(n-1))
+		widening := s.widening()
 		below, above = widening*(s.Mean-low), widening*(high-s.Mean)
 	}
 	return results.Interval{Estimate: new(s.Mean), Low: new(s.Mean - below), High: new(s.Mean + above)}
+}
+
+func (s Sample) t() float64 {
+	return distuv.StudentsT{Sigma: 1, Nu: float64(s.N - 1)}.Quantile(1 - tail)
+}
+
+// widening corrects resamples, which treat the sample's spread as known and with five replicates
+// cover 83% rather than 95%. Widening them as t widens z keeps their skew and restores the coverage.
+func (s Sample) widening() float64 {
+	if s.N < 2 {
+		return 1
+	}
+	return s.t() / distuv.UnitNormal.Quantile(1-tail) * math.Sqrt(float64(s.N)/float64(s.N-1))
 }
 
 // RateInterval is Interval for a share, whose bounds stay within 0 and 1.

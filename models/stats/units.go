@@ -54,8 +54,9 @@ func ResampleUnits(seed uint64, units, metrics int, replicates []Rescorer) [][]f
 // so that its intervals cover both the cases and the lesions. A rate stays in 0–1.
 func (s Sample) OverUnits(shifts []float64, isRate bool) Sample {
 	s.overUnits, s.resampled = true, slices.Clone(s.resampled)
+	widening := s.widening()
 	for r, shift := range shifts {
-		if s.resampled[r] += shift; isRate {
+		if s.resampled[r] = s.Mean + widening*(s.resampled[r]-s.Mean) + shift; isRate {
 			s.resampled[r] = min(max(s.resampled[r], 0), 1)
 		}
 	}
