@@ -15,7 +15,9 @@ import (
 type circuit[T kernel.Integer] struct {
 	neurons int
 	// Row j of steps is what every field gains when neuron j turns on: twice its weights.
-	steps kernel.Matrix[T]
+	// square is the same with rows of zeros for the padding.
+	steps, square kernel.Matrix[T]
+	selector      kernel.Selector[T]
 	// rest holds the fields when every neuron is off. Its padding is negative, and so stays off.
 	rest []T
 	// Neuron i's weights were multiplied by scales[i] to make them integers, so that one unit of
@@ -33,12 +35,13 @@ func newCircuit[T kernel.Integer](neurons, load, group int) *circuit[T] {
 	width := wordsFor(neurons) * kernel.WordLength
 	c := &circuit[T]{
 		neurons: neurons,
-		steps:   kernel.NewMatrix[T](neurons, width),
+		square:  kernel.NewMatrix[T](width, width),
 		rest:    kernel.Make[T](width),
 		scales:  make([]float64, neurons), quanta: make([]float64, neurons), ties: make([]tie, neurons),
 		stored: kernel.NewMatrix[T](load, width), storedFields: kernel.NewMatrix[T](load, width),
 		fields: kernel.NewMatrix[T](group, width),
 	}
+	c.steps = c.square.Slice(0, neurons)
 	for i := neurons; i < width; i++ {
 		c.rest[i] = -1
 	}

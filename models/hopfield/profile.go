@@ -67,7 +67,7 @@ func (m *model) metrics() []results.Metric {
 	single := len(m.loads) == 1
 	metrics := []results.Metric{
 		recallMetric: {
-			Name: "recall", Label: "Recall", Meaning: "The share of stored patterns recovered when started from themselves.",
+			Name: "recall", Label: "Recall", Meaning: "The share of stored patterns recovered when started from themselves. A neuron with no input keeps its state, so this rises again as the last synapses go.",
 			Rate: true, Chance: &chance, Binary: single && m.loads[0] == 1,
 		},
 		responseMetric: {

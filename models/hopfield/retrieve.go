@@ -45,14 +45,41 @@ func (c *circuit[T]) begin(n *network) {
 	c.move(n, n.live)
 }
 
+// beginAfresh sets the fields of the live retrievals, which are a whole group, from their states alone.
+func (c *circuit[T]) beginAfresh(n *network) {
+	for _, r := range n.live {
+		copy(c.fieldsOf(n, r), c.rest)
+	}
+	c.selector.AddSelected(c.fields.Slice(0, len(n.live)), n.finals.bits[n.live[0]*n.finals.words:], c.square)
+}
+
+// startsAfresh reports whether beginAfresh is quicker than begin, which gives the same fields.
+func (n *network) startsAfresh() bool {
+	// Rough costs for a word of neurons, in cycles for each two cache lines of a row.
+	const perPattern, perFlip, perRetrieval, perGroup = 64, 4, 20, 600
+	if n.group <= kernel.SmallBatch {
+		return false
+	}
+	flips := 0
+	for r, target := range n.targets {
+		flips += n.finals.at(r).distance(n.learnt.patterns.at(target), n.alive)
+	}
+	retrievals := len(n.targets)
+	return perRetrieval*retrievals+perGroup*(1+retrievals/n.group) < perPattern*n.load+perFlip*(flips+n.removed.lost*retrievals/2)/n.finals.words
+}
+
 func (c *circuit[T]) retrieve(ctx context.Context, n *network) (err error) {
-	c.refresh()
+	begin := c.beginAfresh
+	if !n.startsAfresh() {
+		c.refresh()
+		begin = c.begin
+	}
 	for first := 0; first < len(n.stops) && err == nil; first += n.group {
 		n.live = n.live[:0]
 		for r := first; r < min(first+n.group, len(n.stops)); r++ {
 			n.live = append(n.live, r)
 		}
-		if c.begin(n); n.network.Temperature > 0 {
+		if begin(n); n.network.Temperature > 0 {
 			err = c.wander(ctx, n, n.live)
 		} else {
 			err = c.settle(ctx, n, n.live, 0)

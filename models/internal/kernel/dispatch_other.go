@@ -13,6 +13,8 @@ func nonNegativeVector[T Integer]([]uint64, []T)                {}
 func addMagnitudesVector(_, _ []float32)           {}
 func roundToStepsVector(_, _ []float32, _ []int32) {}
 
+func (*Selector[T]) addSelectedVector(Matrix[T], []uint64, Matrix[T]) {}
+
 const hasBytePermutes = false
 
 func settleSmallVector(*Small, []uint64, []int, []uint64, []int16, []int16) uint64 { return 0 }

@@ -45,10 +45,16 @@ func addRowInt16AVX512(dst *byte, row *byte, words int, factor int)
 func nonNegativeInt16AVX512(bits *uint64, values *byte, words int)
 
 //go:noescape
+func addSelectedInt16AVX512(tables *byte, rows *byte, rowStride int, dst *byte, dstStride int, words *uint64, wordStride int, count int)
+
+//go:noescape
 func addRowInt32AVX512(dst *byte, row *byte, words int, factor int)
 
 //go:noescape
 func nonNegativeInt32AVX512(bits *uint64, values *byte, words int)
+
+//go:noescape
+func addSelectedInt32AVX512(tables *byte, rows *byte, rowStride int, dst *byte, dstStride int, words *uint64, wordStride int, count int)
 
 //go:noescape
 func mulAddInt16AVX2x1(dst *byte, a *byte, b *byte, rows int, depth int, dstStride int, aRowStride int, aColumnStride int, bStride int)
@@ -69,10 +75,16 @@ func addRowInt16AVX2(dst *byte, row *byte, words int, factor int)
 func nonNegativeInt16AVX2(bits *uint64, values *byte, words int)
 
 //go:noescape
+func addSelectedInt16AVX2(tables *byte, rows *byte, rowStride int, dst *byte, dstStride int, words *uint64, wordStride int, count int)
+
+//go:noescape
 func addRowInt32AVX2(dst *byte, row *byte, words int, factor int)
 
 //go:noescape
 func nonNegativeInt32AVX2(bits *uint64, values *byte, words int)
+
+//go:noescape
+func addSelectedInt32AVX2(tables *byte, rows *byte, rowStride int, dst *byte, dstStride int, words *uint64, wordStride int, count int)
 
 //go:noescape
 func addMagnitudesAVX512(sums *float32, row *float32, lines int)

@@ -45,6 +45,7 @@ func main() {
 		for _, number := range []element{int16s, int32s} {
 			addRow(set, number)
 			nonNegative(set, number)
+			addSelected(set, number)
 		}
 	}
 	for _, set := range []isa{avx512, avx2} {
