@@ -16,6 +16,7 @@ func main() {
 	check(err)
 	write("lesionlab.schema.json", append(schema, '\n'))
 	writeFaces()
+	writeWeights()
 	writeObservations()
 	writeOutcomes()
 }
