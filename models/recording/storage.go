@@ -59,3 +59,14 @@ func (s Storage) Decode(samples []float32, stored []byte) {
 		samples[i] = float32(float64(number*s.Gain) + s.Offset)
 	}
 }
+
+// DecodeFrames fills samples[i] with channel channels[i] of the frames, each of width numbers, at
+// the start of stored.
+func (s Storage) DecodeFrames(samples [][]float32, stored []byte, width int, channels []int) {
+	size := s.Number.Size()
+	for i, channel := range channels {
+		for frame := range samples[i] {
+			s.Decode(samples[i][frame:frame+1], stored[(frame*width+channel)*size:])
+		}
+	}
+}
