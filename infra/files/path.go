@@ -33,6 +33,17 @@ func (machine) Open(name string) (fs.File, error) { return os.Open(filepath.From
 // Stat spares opening a named pipe, which would wait for ever.
 func (machine) Stat(name string) (fs.FileInfo, error) { return os.Stat(filepath.FromSlash(name)) }
 
+func (machine) Lstat(name string) (fs.FileInfo, error) { return os.Lstat(filepath.FromSlash(name)) }
+func (machine) ReadLink(name string) (string, error)   { return os.Readlink(filepath.FromSlash(name)) }
+
+// ReadDir refuses a named pipe without waiting on it.
+func (machine) ReadDir(name string) ([]fs.DirEntry, error) {
+	return os.ReadDir(filepath.FromSlash(name))
+}
+
+var errBrokenLink = errors.New(
+	"this is a link to a file that is not here; in a DataLad or git-annex dataset, fetch it with `datalad get` or `git annex get`")
+
 func (p Path) String() string { return p.prefix + p.name }
 
 // Base returns the last element.
@@ -47,6 +58,11 @@ func (p Path) Join(name string) Path { return Path{p.system, p.prefix, path.Join
 // Stat describes the file or folder.
 func (p Path) Stat() (fs.FileInfo, error) {
 	info, err := fs.Stat(p.system, p.name)
+	if errors.Is(err, fs.ErrNotExist) {
+		if _, err := fs.ReadLink(p.system, p.name); err == nil {
+			return nil, errBrokenLink
+		}
+	}
 	return info, causeOf(err)
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/lesionlab/lesionlab/infra/files"
 	"github.com/lesionlab/lesionlab/models/dataset"
 )
 
@@ -31,13 +32,18 @@ type ReadOptions struct {
 // Read decodes a text table as spreadsheets, scripts and people save them. Where a file could
 // be read in two ways it does not guess. Errors have the form "path:line: cause".
 func Read(path string, options ReadOptions) (*dataset.Table, error) {
+	return ReadFrom(files.Local(path), options)
+}
+
+// ReadFrom is [Read] for a table that may lie elsewhere than on this machine.
+func ReadFrom(path files.Path, options ReadOptions) (*dataset.Table, error) {
 	text, err := loadText(path)
 	if err != nil {
-		return nil, locate(path, err)
+		return nil, locate(path.String(), err)
 	}
-	table, err := parse(path, text, options)
+	table, err := parse(path.String(), text, options)
 	if err != nil {
-		return nil, locate(path, err)
+		return nil, locate(path.String(), err)
 	}
 	return table, nil
 }

@@ -5,12 +5,13 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/lesionlab/lesionlab/infra/files"
 )
 
 // binaryFormats maps the first bytes of files that get mistaken for text tables to advice.
@@ -23,11 +24,11 @@ var binaryFormats = map[string]string{
 }
 
 // loadText returns a file's content as valid UTF-8.
-func loadText(path string) (string, error) {
-	info, err := os.Stat(path)
+func loadText(path files.Path) (string, error) {
+	info, err := path.Stat()
 	switch {
 	case err != nil:
-		return "", withoutPath(err)
+		return "", err
 	case info.IsDir():
 		return "", errors.New("this is a folder, not a table")
 	case !info.Mode().IsRegular():
@@ -35,9 +36,9 @@ func loadText(path string) (string, error) {
 	case info.Size() > maxFileBytes:
 		return "", fmt.Errorf("the file is larger than the limit of %d GiB for a table", maxFileBytes>>30)
 	}
-	file, err := os.Open(path)
+	file, err := path.Open()
 	if err != nil {
-		return "", withoutPath(err)
+		return "", err
 	}
 	defer func() { _ = file.Close() }()
 
