@@ -102,6 +102,9 @@ func roundToStepsAVX2(row *float32, scales *float32, sums *int32, lines int)
 func settleSmallAVX512(slots *byte, states *uint64, count int, nearest *int, known *uint64, knownFields *int16, steps *int16, firstOrder *byte, lastOrder *byte) (unsettled uint64)
 
 //go:noescape
+func addTotalsAVX2(sums *float64, magnitudes *float64, values *float32, groups int, low *float32, high *float32, finite *int32)
+
+//go:noescape
 func laneProductAVX512x4(dst *float32, start *float32, a *float32, b *float32, rows int, depth int, dstStride int, startStride int, aRowStride int, aColumnStride int, bRowStride int, bColumnStride int)
 
 //go:noescape

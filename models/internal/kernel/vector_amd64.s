@@ -3341,6 +3341,80 @@ done:
 	VZEROUPPER
 	RET
 
+// func addTotalsAVX2(sums *float64, magnitudes *float64, values *float32, groups int, low *float32, high *float32, finite *int32)
+// Requires: AVX, AVX2
+TEXT ·addTotalsAVX2(SB), NOSPLIT, $0-56
+	MOVQ         sums+0(FP), AX
+	MOVQ         magnitudes+8(FP), CX
+	MOVQ         values+16(FP), DX
+	MOVQ         groups+24(FP), BX
+	MOVQ         low+32(FP), SI
+	MOVQ         high+40(FP), DI
+	MOVQ         finite+48(FP), R8
+	VBROADCASTSS (SI), Y0
+	VBROADCASTSS (DI), Y1
+	VMOVAPS      Y0, Y2
+	VPXOR        Y3, Y3, Y3
+	VPCMPEQD     Y4, Y4, Y4
+	VPSRLD       $0x01, Y4, Y5
+	VPSRLQ       $0x01, Y4, Y4
+	VMOVUPD      (AX), Y6
+	VMOVUPD      (CX), Y8
+	VMOVUPD      32(AX), Y7
+	VMOVUPD      32(CX), Y9
+
+group:
+	VMOVUPS      (DX), Y10
+	VANDPS       Y5, Y10, Y11
+	VCMPPS       $0x05, Y2, Y11, Y11
+	VPADDD       Y11, Y3, Y3
+	VORPS        Y11, Y10, Y12
+	VMINPS       Y0, Y12, Y0
+	VMAXPS       Y1, Y12, Y1
+	VANDNPS      Y10, Y11, Y10
+	VCVTPS2PD    X10, Y11
+	VADDPD       Y11, Y6, Y6
+	VANDPD       Y4, Y11, Y11
+	VADDPD       Y11, Y8, Y8
+	VEXTRACTF128 $0x01, Y10, X10
+	VCVTPS2PD    X10, Y10
+	VADDPD       Y10, Y7, Y7
+	VANDPD       Y4, Y10, Y10
+	VADDPD       Y10, Y9, Y9
+	ADDQ         $0x00000020, DX
+	DECQ         BX
+	JNZ          group
+	VMOVUPD      Y6, (AX)
+	VMOVUPD      Y8, (CX)
+	VMOVUPD      Y7, 32(AX)
+	VMOVUPD      Y9, 32(CX)
+	VEXTRACTF128 $0x01, Y0, X2
+	VMINPS       X2, X0, X0
+	VPSHUFD      $0x4e, X0, X2
+	VMINPS       X2, X0, X0
+	VPSHUFD      $0xb1, X0, X2
+	VMINPS       X2, X0, X0
+	VMOVSS       X0, (SI)
+	VEXTRACTF128 $0x01, Y1, X0
+	VMAXPS       X0, X1, X1
+	VPSHUFD      $0x4e, X1, X0
+	VMAXPS       X0, X1, X1
+	VPSHUFD      $0xb1, X1, X0
+	VMAXPS       X0, X1, X1
+	VMOVSS       X1, (DI)
+	VEXTRACTF128 $0x01, Y3, X0
+	VPADDD       X0, X3, X3
+	VPSHUFD      $0x4e, X3, X0
+	VPADDD       X0, X3, X3
+	VPSHUFD      $0xb1, X3, X0
+	VPADDD       X0, X3, X3
+	VMOVSS       X3, (R8)
+	MOVQ         groups+24(FP), AX
+	SHLQ         $0x03, AX
+	ADDL         AX, (R8)
+	VZEROUPPER
+	RET
+
 // func laneProductAVX512x4(dst *float32, start *float32, a *float32, b *float32, rows int, depth int, dstStride int, startStride int, aRowStride int, aColumnStride int, bRowStride int, bColumnStride int)
 // Requires: AVX, AVX512F
 TEXT ·laneProductAVX512x4(SB), NOSPLIT, $0-96

@@ -1,0 +1,83 @@
+package recording
+
+import (
+	"fmt"
+	"slices"
+)
+
+// ImageSurvey is what one pass through an image shows. Its numbers leave out non-finite voxels,
+// and are 0 if there are no others.
+type ImageSurvey struct {
+	Image               *Image
+	SumFinite, Min, Max float64
+	// NonFinite counts the voxels of all volumes that are NaN or infinite.
+	NonFinite int64
+	// Blank lists the volumes whose finite voxels, if any, are all equal.
+	Blank []int
+	// Digest is the xxHash64 of the voxels as little-endian float32.
+	Digest uint64
+}
+
+// SurveyOfImage reads every volume once.
+func SurveyOfImage(reader ImageReader) (*ImageSurvey, error) {
+	const cachedVoxels = 1 << 12 // so that the hash finds them still in the cache
+	s, t := &ImageSurvey{Image: reader.Image()}, newTally()
+	err := reader.Scan(func(volume int, voxels []float32) error {
+		var low, high float32
+		finite := t.finite
+		for piece := range slices.Chunk(voxels, cachedVoxels) {
+			isFirst := t.finite == finite
+			if e := t.measure(piece); isFirst {
+				low, high = e.Low, e.High
+			} else {
+				low, high = min(low, e.Low), max(high, e.High)
+			}
+			_, _ = t.digest.Write(bytesOf(piece)) // a hash cannot fail
+		}
+		if low >= high && len(voxels) > 1 {
+			s.Blank = append(s.Blank, volume)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	s.SumFinite, _ = t.totals.Sums()
+	s.Min, s.Max = t.limits()
+	s.NonFinite, s.Digest = t.count-t.finite, t.digest.Sum64()
+	return s, nil
+}
+
+// Problems returns what is wrong with the voxels, fatal problems first. File is left empty. The
+// repetition time is for CheckRepetitionTime, since a sidecar may overrule the header's.
+func (s *ImageSurvey) Problems() []Problem {
+	var problems []Problem
+	voxels := int64(s.Image.Voxels()) * int64(s.Image.Volumes)
+	switch {
+	case s.NonFinite == voxels:
+		return append([]Problem{{Fatal: true, Text: "no voxel is a finite number"}}, warnings(s.Image.Notes)...)
+	case s.Min == s.Max:
+		problems = append(problems, Problem{Fatal: true, Text: fmt.Sprintf("every voxel is %g", s.Min)})
+	case len(s.Blank) > 0:
+		problems = append(problems, Problem{Text: fmt.Sprintf("blank volumes: %d of %d, first volume %d (counted from 0)", len(s.Blank), s.Image.Volumes, s.Blank[0])})
+	}
+	if s.NonFinite > 0 { // as is usual outside the brain
+		problems = append(problems, Problem{Text: fmt.Sprintf("voxels that are NaN or infinite: %d of %d", s.NonFinite, voxels)})
+	}
+	return append(problems, warnings(s.Image.Notes)...)
+}
+
+// CheckRepetitionTime returns a fatal problem if the time is missing or no scanner's, else nil.
+func CheckRepetitionTime(seconds float64) *Problem {
+	const least, most = 0.02, 30 // from single slices to sparse sampling
+	text := fmt.Sprintf("a repetition time of %g s is implausible", seconds)
+	switch {
+	case seconds >= least && seconds <= most:
+		return nil
+	case seconds == 0:
+		text = "the repetition time is missing"
+	case seconds/1000 >= least && seconds/1000 <= most:
+		text += fmt.Sprintf(", and probably means %g s", seconds/1000)
+	}
+	return &Problem{Fatal: true, Text: text + "; state it in seconds"}
+}
