@@ -1,9 +1,6 @@
 package recording
 
-import (
-	"encoding/binary"
-	"math"
-)
+import "github.com/lesionlab/lesionlab/models/internal/kernel"
 
 // Number is a type that files store samples in.
 type Number int
@@ -33,40 +30,32 @@ type Storage struct {
 	Gain, Offset float64
 }
 
+func (s Storage) stored() kernel.Stored {
+	return kernel.Stored{
+		Size: s.Number.Size(), BigEndian: s.BigEndian, Float: s.Number == Float32 || s.Number == Float64,
+		Unsigned: s.Number == Uint8 || s.Number == Uint16 || s.Number == Uint32 || s.Number == Uint64,
+	}
+}
+
 // Decode fills samples from the start of stored.
 func (s Storage) Decode(samples []float32, stored []byte) {
-	size := s.Number.Size()
-	for i := range samples {
-		var word [8]byte
-		for b, value := range stored[i*size:][:size] {
-			if s.BigEndian {
-				b = size - 1 - b
-			}
-			word[b] = value
-		}
-		bits, unused := binary.LittleEndian.Uint64(word[:]), 64-8*size
-		var number float64
-		switch s.Number {
-		case Float32:
-			number = float64(math.Float32frombits(uint32(bits)))
-		case Float64:
-			number = math.Float64frombits(bits)
-		case Int8, Int16, Int24, Int32, Int64:
-			number = float64(int64(bits<<unused) >> unused)
-		default:
-			number = float64(bits)
-		}
-		samples[i] = float32(float64(number*s.Gain) + s.Offset)
-	}
+	s.stored().Decode(samples, stored, s.Number.Size(), s.Gain, s.Offset)
 }
 
 // DecodeFrames fills samples[i] with channel channels[i] of the frames, each of width numbers, at
 // the start of stored.
 func (s Storage) DecodeFrames(samples [][]float32, stored []byte, width int, channels []int) {
-	size := s.Number.Size()
-	for i, channel := range channels {
-		for frame := range samples[i] {
-			s.Decode(samples[i][frame:frame+1], stored[(frame*width+channel)*size:])
+	// This many frames stay in the cache while each channel is taken from them.
+	const tile = 256
+	number, frames := s.stored(), 0
+	for _, run := range samples {
+		frames = max(frames, len(run))
+	}
+	for first := 0; first < frames; first += tile {
+		for i, channel := range channels {
+			if run := samples[i]; first < len(run) {
+				number.Decode(run[first:min(first+tile, len(run))], stored[(first*width+channel)*number.Size:], width*number.Size, s.Gain, s.Offset)
+			}
 		}
 	}
 }

@@ -102,6 +102,18 @@ func roundToStepsAVX2(row *float32, scales *float32, sums *int32, lines int)
 func settleSmallAVX512(slots *byte, states *uint64, count int, nearest *int, known *uint64, knownFields *int16, steps *int16, firstOrder *byte, lastOrder *byte) (unsettled uint64)
 
 //go:noescape
+func decodePackedIntegers(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
+
+//go:noescape
+func decodePackedFloats(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
+
+//go:noescape
+func decodeSpacedIntegers(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
+
+//go:noescape
+func decodeSpacedFloats(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
+
+//go:noescape
 func addTotalsAVX2(sums *float64, magnitudes *float64, values *float32, groups int, low *float32, high *float32, finite *int32)
 
 //go:noescape

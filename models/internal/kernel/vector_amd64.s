@@ -3341,6 +3341,244 @@ done:
 	VZEROUPPER
 	RET
 
+// func decodePackedIntegers(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
+// Requires: AVX, AVX2
+TEXT ·decodePackedIntegers(SB), NOSPLIT, $0-72
+	MOVQ         samples+0(FP), AX
+	MOVQ         source+8(FP), CX
+	MOVQ         count+16(FP), DX
+	MOVQ         stride+24(FP), BX
+	LEAQ         (BX)(BX*2), SI
+	MOVQ         lowOrder+32(FP), SI
+	VMOVQ        SI, X0
+	MOVQ         highOrder+40(FP), SI
+	VPINSRQ      $0x01, SI, X0, X0
+	VINSERTI128  $0x01, X0, Y0, Y0
+	MOVQ         shift+48(FP), SI
+	VMOVQ        SI, X1
+	VPBROADCASTD X1, Y1
+	VBROADCASTSD gain+56(FP), Y2
+	VBROADCASTSD offset+64(FP), Y3
+
+eight:
+	VMOVDQU      (CX), X4
+	VINSERTI128  $0x01, (CX)(BX*4), Y4, Y4
+	VPSHUFB      Y0, Y4, Y4
+	VPSRAVD      Y1, Y4, Y4
+	VEXTRACTI128 $0x01, Y4, X5
+	VCVTDQ2PD    X4, Y6
+	VMULPD       Y2, Y6, Y6
+	VADDPD       Y3, Y6, Y6
+	VCVTPD2PSY   Y6, X6
+	VMOVUPS      X6, (AX)
+	VCVTDQ2PD    X5, Y5
+	VMULPD       Y2, Y5, Y5
+	VADDPD       Y3, Y5, Y5
+	VCVTPD2PSY   Y5, X5
+	VMOVUPS      X5, 16(AX)
+	ADDQ         $0x00000020, AX
+	LEAQ         (CX)(BX*8), CX
+	SUBQ         $0x08, DX
+	CMPQ         DX, $0x08
+	JGE          eight
+	TESTQ        DX, DX
+	JZ           done
+	SUBQ         $0x08, DX
+	LEAQ         (AX)(DX*4), AX
+	IMULQ        BX, DX
+	ADDQ         DX, CX
+	MOVQ         $0x00000008, DX
+	JMP          eight
+
+done:
+	VZEROUPPER
+	RET
+
+// func decodePackedFloats(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
+// Requires: AVX, AVX2
+TEXT ·decodePackedFloats(SB), NOSPLIT, $0-72
+	MOVQ         samples+0(FP), AX
+	MOVQ         source+8(FP), CX
+	MOVQ         count+16(FP), DX
+	MOVQ         stride+24(FP), BX
+	LEAQ         (BX)(BX*2), SI
+	MOVQ         lowOrder+32(FP), SI
+	VMOVQ        SI, X0
+	MOVQ         highOrder+40(FP), SI
+	VPINSRQ      $0x01, SI, X0, X0
+	VINSERTI128  $0x01, X0, Y0, Y0
+	MOVQ         shift+48(FP), SI
+	VMOVQ        SI, X1
+	VPBROADCASTD X1, Y1
+	VBROADCASTSD gain+56(FP), Y1
+	VBROADCASTSD offset+64(FP), Y3
+
+eight:
+	VMOVDQU      (CX), X2
+	VINSERTI128  $0x01, (CX)(BX*4), Y2, Y2
+	VPSHUFB      Y0, Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X4
+	VCVTPS2PD    X2, Y5
+	VMULPD       Y1, Y5, Y5
+	VADDPD       Y3, Y5, Y5
+	VCVTPD2PSY   Y5, X5
+	VMOVUPS      X5, (AX)
+	VCVTPS2PD    X4, Y4
+	VMULPD       Y1, Y4, Y4
+	VADDPD       Y3, Y4, Y4
+	VCVTPD2PSY   Y4, X4
+	VMOVUPS      X4, 16(AX)
+	ADDQ         $0x00000020, AX
+	LEAQ         (CX)(BX*8), CX
+	SUBQ         $0x08, DX
+	CMPQ         DX, $0x08
+	JGE          eight
+	TESTQ        DX, DX
+	JZ           done
+	SUBQ         $0x08, DX
+	LEAQ         (AX)(DX*4), AX
+	IMULQ        BX, DX
+	ADDQ         DX, CX
+	MOVQ         $0x00000008, DX
+	JMP          eight
+
+done:
+	VZEROUPPER
+	RET
+
+// func decodeSpacedIntegers(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
+// Requires: AVX, AVX2
+TEXT ·decodeSpacedIntegers(SB), NOSPLIT, $0-72
+	MOVQ         samples+0(FP), AX
+	MOVQ         source+8(FP), CX
+	MOVQ         count+16(FP), DX
+	MOVQ         stride+24(FP), BX
+	LEAQ         (BX)(BX*2), SI
+	MOVQ         lowOrder+32(FP), DI
+	VMOVQ        DI, X0
+	MOVQ         highOrder+40(FP), DI
+	VPINSRQ      $0x01, DI, X0, X0
+	VINSERTI128  $0x01, X0, Y0, Y0
+	MOVQ         shift+48(FP), DI
+	VMOVQ        DI, X1
+	VPBROADCASTD X1, Y1
+	VBROADCASTSD gain+56(FP), Y2
+	VBROADCASTSD offset+64(FP), Y3
+
+eight:
+	LEAQ         (CX)(BX*4), DI
+	VPBROADCASTD (CX), Y4
+	VPBROADCASTD (CX)(BX*1), Y5
+	VPBLENDD     $0x02, Y5, Y4, Y4
+	VPBROADCASTD (CX)(BX*2), Y5
+	VPBLENDD     $0x04, Y5, Y4, Y4
+	VPBROADCASTD (CX)(SI*1), Y5
+	VPBLENDD     $0x08, Y5, Y4, Y4
+	VPBROADCASTD (DI), Y5
+	VPBLENDD     $0x10, Y5, Y4, Y4
+	VPBROADCASTD (DI)(BX*1), Y5
+	VPBLENDD     $0x20, Y5, Y4, Y4
+	VPBROADCASTD (DI)(BX*2), Y5
+	VPBLENDD     $0x40, Y5, Y4, Y4
+	VPBROADCASTD (DI)(SI*1), Y5
+	VPBLENDD     $0x80, Y5, Y4, Y4
+	VPSHUFB      Y0, Y4, Y4
+	VPSRAVD      Y1, Y4, Y4
+	VEXTRACTI128 $0x01, Y4, X5
+	VCVTDQ2PD    X4, Y4
+	VMULPD       Y2, Y4, Y4
+	VADDPD       Y3, Y4, Y4
+	VCVTPD2PSY   Y4, X4
+	VMOVUPS      X4, (AX)
+	VCVTDQ2PD    X5, Y4
+	VMULPD       Y2, Y4, Y4
+	VADDPD       Y3, Y4, Y4
+	VCVTPD2PSY   Y4, X4
+	VMOVUPS      X4, 16(AX)
+	ADDQ         $0x00000020, AX
+	LEAQ         (CX)(BX*8), CX
+	SUBQ         $0x08, DX
+	CMPQ         DX, $0x08
+	JGE          eight
+	TESTQ        DX, DX
+	JZ           done
+	SUBQ         $0x08, DX
+	LEAQ         (AX)(DX*4), AX
+	IMULQ        BX, DX
+	ADDQ         DX, CX
+	MOVQ         $0x00000008, DX
+	JMP          eight
+
+done:
+	VZEROUPPER
+	RET
+
+// func decodeSpacedFloats(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
+// Requires: AVX, AVX2
+TEXT ·decodeSpacedFloats(SB), NOSPLIT, $0-72
+	MOVQ         samples+0(FP), AX
+	MOVQ         source+8(FP), CX
+	MOVQ         count+16(FP), DX
+	MOVQ         stride+24(FP), BX
+	LEAQ         (BX)(BX*2), SI
+	MOVQ         lowOrder+32(FP), DI
+	VMOVQ        DI, X0
+	MOVQ         highOrder+40(FP), DI
+	VPINSRQ      $0x01, DI, X0, X0
+	VINSERTI128  $0x01, X0, Y0, Y0
+	MOVQ         shift+48(FP), DI
+	VMOVQ        DI, X1
+	VPBROADCASTD X1, Y1
+	VBROADCASTSD gain+56(FP), Y1
+	VBROADCASTSD offset+64(FP), Y2
+
+eight:
+	LEAQ         (CX)(BX*4), DI
+	VPBROADCASTD (CX), Y3
+	VPBROADCASTD (CX)(BX*1), Y4
+	VPBLENDD     $0x02, Y4, Y3, Y3
+	VPBROADCASTD (CX)(BX*2), Y4
+	VPBLENDD     $0x04, Y4, Y3, Y3
+	VPBROADCASTD (CX)(SI*1), Y4
+	VPBLENDD     $0x08, Y4, Y3, Y3
+	VPBROADCASTD (DI), Y4
+	VPBLENDD     $0x10, Y4, Y3, Y3
+	VPBROADCASTD (DI)(BX*1), Y4
+	VPBLENDD     $0x20, Y4, Y3, Y3
+	VPBROADCASTD (DI)(BX*2), Y4
+	VPBLENDD     $0x40, Y4, Y3, Y3
+	VPBROADCASTD (DI)(SI*1), Y4
+	VPBLENDD     $0x80, Y4, Y3, Y3
+	VPSHUFB      Y0, Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VCVTPS2PD    X3, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       Y2, Y3, Y3
+	VCVTPD2PSY   Y3, X3
+	VMOVUPS      X3, (AX)
+	VCVTPS2PD    X4, Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       Y2, Y3, Y3
+	VCVTPD2PSY   Y3, X3
+	VMOVUPS      X3, 16(AX)
+	ADDQ         $0x00000020, AX
+	LEAQ         (CX)(BX*8), CX
+	SUBQ         $0x08, DX
+	CMPQ         DX, $0x08
+	JGE          eight
+	TESTQ        DX, DX
+	JZ           done
+	SUBQ         $0x08, DX
+	LEAQ         (AX)(DX*4), AX
+	IMULQ        BX, DX
+	ADDQ         DX, CX
+	MOVQ         $0x00000008, DX
+	JMP          eight
+
+done:
+	VZEROUPPER
+	RET
+
 // func addTotalsAVX2(sums *float64, magnitudes *float64, values *float32, groups int, low *float32, high *float32, finite *int32)
 // Requires: AVX, AVX2
 TEXT ·addTotalsAVX2(SB), NOSPLIT, $0-56

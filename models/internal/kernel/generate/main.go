@@ -53,6 +53,7 @@ func main() {
 		roundToSteps(set)
 	}
 	settleSmall()
+	decodeKernels()
 	addTotals()
 	for _, set := range []isa{avx512, avx2} {
 		laneProductTiles(set)

@@ -1,0 +1,38 @@
+package kernel
+
+// decodeVector returns how many samples it decoded. It leaves those whose loads would pass the end
+// of source. AVX2 serves both levels.
+func (s Stored) decodeVector(samples []float32, source []byte, stride int, gain, offset float64) int {
+	// Packed numbers are loaded four at a time in 16 bytes, and others singly in 4.
+	integers, floats, spacing, overread := decodePackedIntegers, decodePackedFloats, s.Size, 16-4*s.Size
+	if stride != s.Size {
+		integers, floats, spacing, overread = decodeSpacedIntegers, decodeSpacedFloats, 4, 4-s.Size
+	}
+	count := len(samples)
+	for count >= decodeLanes && (count-1)*stride+s.Size+overread > len(source) {
+		count--
+	}
+	if count < decodeLanes {
+		return 0
+	}
+	// A signed number goes to the top of its lane, to be shifted down with its sign.
+	lowest, order := 4-s.Size, uint32(0x80808080) // 0x80 selects a zero
+	if s.Unsigned {
+		lowest = 0
+	}
+	for b := range s.Size {
+		from := b
+		if s.BigEndian {
+			from = s.Size - 1 - b
+		}
+		order ^= uint32(0x80^from) << (8 * (lowest + b))
+	}
+	step := uint64(spacing) * 0x01010101
+	firstPair := uint64(order) | (uint64(order)+step)<<32
+	decode := integers
+	if s.Float {
+		decode = floats
+	}
+	decode(&samples[0], &source[0], count, stride, firstPair, firstPair+2*(step|step<<32), 8*lowest, gain, offset)
+	return count
+}

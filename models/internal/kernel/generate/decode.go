@@ -1,0 +1,93 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func decodeKernels() {
+	decode("decodePackedIntegers", loadPacked, false)
+	decode("decodePackedFloats", loadPacked, true)
+	decode("decodeSpacedIntegers", loadSpaced, false)
+	decode("decodeSpacedFloats", loadSpaced, true)
+}
+
+// loadPacked puts four neighbouring numbers at the start of each half of a vector.
+func loadPacked(source, stride, _ reg.Register) reg.VecVirtual {
+	numbers := build.YMM()
+	build.VMOVDQU(at(source, 0), numbers.AsX())
+	build.VINSERTI128(operand.U8(1), operand.Mem{Base: source, Index: stride, Scale: 4}, numbers, numbers)
+	return numbers
+}
+
+// loadSpaced puts a number at the start of each lane. Many processors gather more slowly than this.
+func loadSpaced(source, stride, threeStrides reg.Register) reg.VecVirtual {
+	numbers, upper := build.YMM(), build.GP64()
+	build.LEAQ(operand.Mem{Base: source, Index: stride, Scale: 4}, upper)
+	for half, base := range []reg.Register{source, upper} {
+		for i, place := range []operand.Mem{
+			{Base: base}, {Base: base, Index: stride, Scale: 1}, {Base: base, Index: stride, Scale: 2}, {Base: base, Index: threeStrides, Scale: 1},
+		} {
+			if half == 0 && i == 0 {
+				build.VPBROADCASTD(place, numbers)
+				continue
+			}
+			number := build.YMM()
+			build.VPBROADCASTD(place, number)
+			build.VPBLENDD(operand.U8(1<<(4*half+i)), number, numbers, numbers)
+		}
+	}
+	return numbers
+}
+
+// decode scales count numbers, at least eight. The two orders say which loaded byte goes where in
+// each half of a vector.
+func decode(name string, loadEight func(source, stride, threeStrides reg.Register) reg.VecVirtual, floats bool) {
+	const lanes = 8
+	declare(name, "func(samples *float32, source *byte, count, stride int, lowOrder, highOrder uint64, shift int, gain, offset float64)")
+	samples, source, left, stride := argument("samples"), argument("source"), argument("count"), argument("stride")
+	threeStrides, order, shift, gain, offset := build.GP64(), build.YMM(), build.YMM(), build.YMM(), build.YMM()
+	build.LEAQ(operand.Mem{Base: stride, Index: stride, Scale: 2}, threeStrides)
+	build.VMOVQ(argument("lowOrder"), order.AsX())
+	build.VPINSRQ(operand.U8(1), argument("highOrder"), order.AsX(), order.AsX())
+	build.VINSERTI128(operand.U8(1), order.AsX(), order, order)
+	build.VMOVQ(argument("shift"), shift.AsX())
+	build.VPBROADCASTD(shift.AsX(), shift)
+	build.VBROADCASTSD(onStack("gain"), gain)
+	build.VBROADCASTSD(onStack("offset"), offset)
+
+	build.Label("eight")
+	numbers, upper, widen := loadEight(source, stride, threeStrides), build.XMM(), build.VCVTPS2PD
+	build.VPSHUFB(order, numbers, numbers)
+	if !floats {
+		build.VPSRAVD(shift, numbers, numbers)
+		widen = build.VCVTDQ2PD
+	}
+	build.VEXTRACTI128(operand.U8(1), numbers, upper)
+	for half, four := range []operand.Op{numbers.AsX(), upper} {
+		wide := build.YMM()
+		widen(four, wide)
+		build.VMULPD(gain, wide, wide)
+		build.VADDPD(offset, wide, wide)
+		build.VCVTPD2PSY(wide, wide.AsX())
+		build.VMOVUPS(wide.AsX(), at(samples, 16*half))
+	}
+	advance(samples, 4*lanes)
+	build.LEAQ(operand.Mem{Base: source, Index: stride, Scale: lanes}, source)
+	build.SUBQ(operand.U8(lanes), left)
+	build.CMPQ(left, operand.U8(lanes))
+	build.JGE(operand.LabelRef("eight"))
+	build.TESTQ(left, left)
+	build.JZ(operand.LabelRef("done"))
+
+	// A remainder is decoded as the last eight, some of them for the second time.
+	build.SUBQ(operand.U8(lanes), left)
+	build.LEAQ(operand.Mem{Base: samples, Index: left, Scale: 4}, samples)
+	build.IMULQ(stride, left)
+	build.ADDQ(left, source)
+	build.MOVQ(operand.U32(lanes), left)
+	build.JMP(operand.LabelRef("eight"))
+	build.Label("done")
+	finish()
+}
