@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lesionlab/lesionlab/infra/files"
+	"github.com/lesionlab/lesionlab/infra/formats/inflate"
 	"github.com/lesionlab/lesionlab/models/recording"
 )
 
@@ -133,7 +134,7 @@ func (r *reader) describe(path files.Path) (paired bool, err error) {
 func (r *reader) checkSize() error {
 	needed := r.firstVoxel + int64(r.image.Voxels())*int64(r.image.Volumes)*int64(r.storage.Number.Size())
 	switch {
-	case r.gzipped && needed/maxExpansion > r.Size():
+	case r.gzipped && needed/inflate.MaxExpansion > r.Size():
 		return fmt.Errorf("truncated: the header calls for %d bytes, more than %d compressed bytes can hold", needed, r.Size())
 	case r.gzipped:
 	case needed > r.Size():

@@ -5,13 +5,9 @@ import (
 	"io"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
-
 	"github.com/lesionlab/lesionlab/infra/files"
+	"github.com/lesionlab/lesionlab/infra/formats/inflate"
 )
-
-// maxExpansion is the most bytes that one byte of deflated data can stand for.
-const maxExpansion = 1032
 
 // source is a file that may be gzipped.
 type source struct {
@@ -33,7 +29,7 @@ func openSource(path files.Path) (*source, error) {
 	}
 	// Bare voxels can begin with any bytes, whereas a header cannot be mistaken for gzip.
 	bare := strings.HasSuffix(strings.ToLower(path.Base()), ".img")
-	return &source{File: file, gzipped: !bare && string(start[:]) == "\x1f\x8b\x08"}, nil
+	return &source{File: file, gzipped: !bare && string(start[:]) == inflate.GzipSignature}, nil
 }
 
 // from returns the content from a place on.
@@ -41,10 +37,8 @@ func (s *source) from(place int64) (io.Reader, error) {
 	if !s.gzipped {
 		return io.NewSectionReader(s.File, place, s.Size()-place), nil
 	}
-	content, err := gzip.NewReader(io.NewSectionReader(s.File, 0, s.Size()))
-	if err == nil {
-		_, err = io.CopyN(io.Discard, content, place)
-	}
+	content := inflate.Gzip(io.NewSectionReader(s.File, 0, s.Size()))
+	_, err := io.CopyN(io.Discard, content, place)
 	return content, explain(err)
 }
 

@@ -46,10 +46,7 @@ type Values struct{ stream *stream }
 
 // Open starts to read the values.
 func (b Block) Open() (Values, error) {
-	s, err := b.variable.open()
-	if err != nil {
-		return Values{}, err
-	}
+	s := b.variable.open()
 	return Values{s}, s.skipTo(b.place)
 }
 
