@@ -72,7 +72,10 @@ func (h *header) rotated() (transform affine) {
 	q := [4]float64{0, h.real(h.quaternion, 0), h.real(h.quaternion, 1), h.real(h.quaternion, 2)}
 	times := func(i, j int) float64 { return float64(q[i] * q[j]) }
 	norm := times(1, 1) + times(2, 2) + times(3, 3)
-	const rounding = 3.0 / (1 << 23)
+	rounding := 0x3p-23
+	if h.realBytes == 8 {
+		rounding = 0x3p-52
+	}
 	if norm > 1.001 {
 		return transform
 	}
