@@ -43,7 +43,11 @@ func Render(f *results.Findings) (map[string][]byte, error) {
 		return nil, fmt.Errorf("cannot write the report: %w", err)
 	}
 	p := &page{study: newStudy(f), files: map[string][]byte{}}
-	sections := p.sections()
+	return p.writePage(p.sections()), nil
+}
+
+// writePage writes the whole page, and returns it with its figures.
+func (p *page) writePage(sections []section) map[string][]byte {
 	p.writeOpening(sections)
 	for _, s := range sections {
 		p.Printf("<section id=\"%s\"><h2>%s</h2>\n", s.id, s.title)
@@ -53,7 +57,7 @@ func Render(f *results.Findings) (map[string][]byte, error) {
 	p.Printf("</main><footer>Made with lesionlab. These are research models, not validated on patients, " +
 		"and nothing here is a diagnosis.</footer></body></html>\n")
 	p.files[pageFile] = p.Bytes()
-	return p.files, nil
+	return p.files
 }
 
 func check(f *results.Findings) error {

@@ -46,10 +46,7 @@ func runChunk[T string | float64 | int32](runs []run, field func(*run) T) chunk 
 	width := max(1, bits.Len(uint(len(distinct)-1)))
 	c := chunk{encoding: format.RLEDictionary, data: []byte{byte(width)}, dictionarySize: len(distinct)}
 	for _, r := range repeats {
-		// A repeat is twice its length, then its index in as few bytes as the width needs.
-		c.data = binary.AppendUvarint(c.data, uint64(r.rows)<<1)
-		end := len(c.data) + (width+7)/8
-		c.data = binary.LittleEndian.AppendUint32(c.data, r.index)[:end]
+		c.data = appendRepeat(c.data, r.rows, r.index, width)
 	}
 	for _, entry := range distinct {
 		value := parquet.ValueOf(entry)
@@ -62,6 +59,12 @@ func runChunk[T string | float64 | int32](runs []run, field func(*run) T) chunk 
 	c.statistics.MinValue = parquet.ValueOf(slices.Min(distinct)).Bytes()
 	c.statistics.MaxValue = parquet.ValueOf(slices.Max(distinct)).Bytes()
 	return c
+}
+
+// appendRepeat appends twice a repeat's length, then its index in as few bytes as the width needs.
+func appendRepeat(data []byte, rows int, index uint32, width int) []byte {
+	data = binary.AppendUvarint(data, uint64(rows)<<1)
+	return binary.LittleEndian.AppendUint32(data, index)[:len(data)+(width+7)/8]
 }
 
 // The value dictionary is a hash table kept sparse, so that nearly every look-up takes one probe.

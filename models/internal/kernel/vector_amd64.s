@@ -3194,6 +3194,157 @@ line:
 	VZEROUPPER
 	RET
 
+// func stepForwardAVX2(bits *byte, stride int, signals *[16]*float32, baselines *[16]float32, threshold float32, mask int, blocks int)
+// Requires: AVX, AVX2
+TEXT ·stepForwardAVX2(SB), NOSPLIT, $0-56
+	MOVQ           bits+0(FP), AX
+	MOVQ           stride+8(FP), CX
+	MOVQ           signals+16(FP), DX
+	MOVQ           baselines+24(FP), BX
+	MOVQ           mask+40(FP), SI
+	MOVL           $0x00000000, DI
+	VBROADCASTSS   threshold+32(FP), Y0
+	VBROADCASTF128 (BX), Y1
+	VINSERTF128    $0x01, 32(BX), Y1, Y1
+	VBROADCASTF128 16(BX), Y2
+	VINSERTF128    $0x01, 48(BX), Y2, Y2
+	MOVQ           blocks+48(FP), R8
+
+block:
+	MOVQ           (DX), R9
+	MOVQ           64(DX), R10
+	VBROADCASTF128 (R9)(DI*1), Y3
+	VINSERTF128    $0x01, (R10)(DI*1), Y3, Y3
+	MOVQ           8(DX), R9
+	MOVQ           72(DX), R10
+	VBROADCASTF128 (R9)(DI*1), Y4
+	VINSERTF128    $0x01, (R10)(DI*1), Y4, Y4
+	MOVQ           16(DX), R9
+	MOVQ           80(DX), R10
+	VBROADCASTF128 (R9)(DI*1), Y5
+	VINSERTF128    $0x01, (R10)(DI*1), Y5, Y5
+	MOVQ           24(DX), R9
+	MOVQ           88(DX), R10
+	VBROADCASTF128 (R9)(DI*1), Y6
+	VINSERTF128    $0x01, (R10)(DI*1), Y6, Y6
+	VUNPCKLPS      Y4, Y3, Y7
+	VUNPCKHPS      Y4, Y3, Y3
+	VUNPCKLPS      Y6, Y5, Y4
+	VUNPCKHPS      Y6, Y5, Y5
+	VUNPCKLPD      Y4, Y7, Y6
+	VUNPCKHPD      Y4, Y7, Y7
+	VUNPCKLPD      Y5, Y3, Y4
+	VUNPCKHPD      Y5, Y3, Y3
+	MOVQ           32(DX), R9
+	MOVQ           96(DX), R10
+	VBROADCASTF128 (R9)(DI*1), Y5
+	VINSERTF128    $0x01, (R10)(DI*1), Y5, Y5
+	MOVQ           40(DX), R9
+	MOVQ           104(DX), R10
+	VBROADCASTF128 (R9)(DI*1), Y8
+	VINSERTF128    $0x01, (R10)(DI*1), Y8, Y8
+	MOVQ           48(DX), R9
+	MOVQ           112(DX), R10
+	VBROADCASTF128 (R9)(DI*1), Y9
+	VINSERTF128    $0x01, (R10)(DI*1), Y9, Y9
+	MOVQ           56(DX), R9
+	MOVQ           120(DX), R10
+	VBROADCASTF128 (R9)(DI*1), Y10
+	VINSERTF128    $0x01, (R10)(DI*1), Y10, Y10
+	VUNPCKLPS      Y8, Y5, Y11
+	VUNPCKHPS      Y8, Y5, Y5
+	VUNPCKLPS      Y10, Y9, Y8
+	VUNPCKHPS      Y10, Y9, Y9
+	VUNPCKLPD      Y8, Y11, Y10
+	VUNPCKHPD      Y8, Y11, Y11
+	VUNPCKLPD      Y9, Y5, Y8
+	VUNPCKHPD      Y9, Y5, Y5
+	VADDPS         Y0, Y1, Y9
+	VSUBPS         Y0, Y1, Y12
+	VCMPPS         $0x11, Y6, Y9, Y13
+	VCMPPS         $0x11, Y12, Y6, Y6
+	VBLENDVPS      Y13, Y9, Y1, Y1
+	VBLENDVPS      Y6, Y12, Y1, Y1
+	VPBLENDW       $0xaa, Y6, Y13, Y13
+	VADDPS         Y0, Y2, Y6
+	VSUBPS         Y0, Y2, Y9
+	VCMPPS         $0x11, Y10, Y6, Y12
+	VCMPPS         $0x11, Y9, Y10, Y10
+	VBLENDVPS      Y12, Y6, Y2, Y2
+	VBLENDVPS      Y10, Y9, Y2, Y2
+	VPBLENDW       $0xaa, Y10, Y12, Y12
+	VPACKSSWB      Y12, Y13, Y13
+	VPMOVMSKB      Y13, R9
+	ANDQ           SI, R9
+	MOVL           R9, (AX)
+	ADDQ           CX, AX
+	VADDPS         Y0, Y1, Y6
+	VSUBPS         Y0, Y1, Y9
+	VCMPPS         $0x11, Y7, Y6, Y10
+	VCMPPS         $0x11, Y9, Y7, Y7
+	VBLENDVPS      Y10, Y6, Y1, Y1
+	VBLENDVPS      Y7, Y9, Y1, Y1
+	VPBLENDW       $0xaa, Y7, Y10, Y10
+	VADDPS         Y0, Y2, Y6
+	VSUBPS         Y0, Y2, Y7
+	VCMPPS         $0x11, Y11, Y6, Y9
+	VCMPPS         $0x11, Y7, Y11, Y11
+	VBLENDVPS      Y9, Y6, Y2, Y2
+	VBLENDVPS      Y11, Y7, Y2, Y2
+	VPBLENDW       $0xaa, Y11, Y9, Y9
+	VPACKSSWB      Y9, Y10, Y10
+	VPMOVMSKB      Y10, R9
+	ANDQ           SI, R9
+	MOVL           R9, (AX)
+	ADDQ           CX, AX
+	VADDPS         Y0, Y1, Y6
+	VSUBPS         Y0, Y1, Y7
+	VCMPPS         $0x11, Y4, Y6, Y9
+	VCMPPS         $0x11, Y7, Y4, Y4
+	VBLENDVPS      Y9, Y6, Y1, Y1
+	VBLENDVPS      Y4, Y7, Y1, Y1
+	VPBLENDW       $0xaa, Y4, Y9, Y9
+	VADDPS         Y0, Y2, Y4
+	VSUBPS         Y0, Y2, Y6
+	VCMPPS         $0x11, Y8, Y4, Y7
+	VCMPPS         $0x11, Y6, Y8, Y8
+	VBLENDVPS      Y7, Y4, Y2, Y2
+	VBLENDVPS      Y8, Y6, Y2, Y2
+	VPBLENDW       $0xaa, Y8, Y7, Y7
+	VPACKSSWB      Y7, Y9, Y9
+	VPMOVMSKB      Y9, R9
+	ANDQ           SI, R9
+	MOVL           R9, (AX)
+	ADDQ           CX, AX
+	VADDPS         Y0, Y1, Y4
+	VSUBPS         Y0, Y1, Y6
+	VCMPPS         $0x11, Y3, Y4, Y7
+	VCMPPS         $0x11, Y6, Y3, Y3
+	VBLENDVPS      Y7, Y4, Y1, Y1
+	VBLENDVPS      Y3, Y6, Y1, Y1
+	VPBLENDW       $0xaa, Y3, Y7, Y7
+	VADDPS         Y0, Y2, Y3
+	VSUBPS         Y0, Y2, Y4
+	VCMPPS         $0x11, Y5, Y3, Y6
+	VCMPPS         $0x11, Y4, Y5, Y5
+	VBLENDVPS      Y6, Y3, Y2, Y2
+	VBLENDVPS      Y5, Y4, Y2, Y2
+	VPBLENDW       $0xaa, Y5, Y6, Y6
+	VPACKSSWB      Y6, Y7, Y7
+	VPMOVMSKB      Y7, R9
+	ANDQ           SI, R9
+	MOVL           R9, (AX)
+	ADDQ           CX, AX
+	ADDQ           $0x00000010, DI
+	DECQ           R8
+	JNZ            block
+	VMOVUPS        X1, (BX)
+	VEXTRACTF128   $0x01, Y1, 32(BX)
+	VMOVUPS        X2, 16(BX)
+	VEXTRACTF128   $0x01, Y2, 48(BX)
+	VZEROUPPER
+	RET
+
 // func settleSmallAVX512(slots *byte, states *uint64, count int, nearest *int, known *uint64, knownFields *int16, steps *int16, firstOrder *byte, lastOrder *byte) (unsettled uint64)
 // Requires: AVX, AVX512BITALG, AVX512BW, AVX512F, AVX512VBMI, AVX512VL, BMI, BMI2, CMOV
 TEXT ·settleSmallAVX512(SB), NOSPLIT, $0-80

@@ -52,6 +52,7 @@ func main() {
 		addMagnitudes(set)
 		roundToSteps(set)
 	}
+	stepForward()
 	settleSmall()
 	decodeKernels()
 	addTotals()
