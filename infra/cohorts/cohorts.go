@@ -24,17 +24,18 @@ type Cohort struct {
 	Members []Member
 	// Columns names the columns that Member.Values can hold, as the tables spell them.
 	Columns []string
-	// Absent lists subjects who are in participants.tsv but have no selected recording.
+	// Absent lists subjects who are in participants.tsv or the manifest but have no selected recording.
 	Absent []Member
 	// Problems are warnings about the cohort as a whole.
 	Problems []recording.Problem
 }
 
-// Member is one recording.
+// Member is one recording. Members that inherit from one table share its slices.
 type Member struct {
 	Path files.Path
 	// Place is the row that describes it, as "participants.tsv:12", for messages about labels.
-	Place                 string
+	Place string
+	// In BIDS these are such as "sub-001", "ses-pre" and "01".
 	Subject, Session, Run string
 	// Values holds its cell in each of Cohort.Columns, with "" for a missing one.
 	Values []string
