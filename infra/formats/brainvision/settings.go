@@ -67,11 +67,9 @@ type settings struct {
 
 func readSettings(path files.Path) (*settings, error) {
 	const maxHeaderBytes = 16 << 20
-	s, inComment := &settings{entries: map[string]entry{}}, false
+	s := &settings{entries: map[string]entry{}}
 	return s, readEntries(path, maxHeaderBytes, func(e entry) error {
-		// The comment is free text to the end, and may name people.
-		if inComment = inComment || e.section == "comment"; inComment ||
-			!slices.Contains([]string{"common infos", "binary infos", "ascii infos", "channel infos"}, e.section) {
+		if !slices.Contains([]string{"common infos", "binary infos", "ascii infos", "channel infos"}, e.section) {
 			return nil
 		}
 		if earlier, found := s.entries[e.key]; found && earlier.value != e.value {

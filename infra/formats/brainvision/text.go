@@ -42,9 +42,8 @@ func (d *textData) cursorAt(start place) *cursor {
 	c := &cursor{offset: start.offset, line: start.line, lineStart: start.offset}
 	c.Scanner = bufio.NewScanner(io.NewSectionReader(d.file, start.offset, d.file.Size()-start.offset))
 	c.Split(c.splitWord)
-	if !d.vectorized {
-		c.Buffer(make([]byte, bufio.MaxScanTokenSize), 0)
-	}
+	const bytesAhead = 4 << 20 // for all channels together
+	c.Buffer(make([]byte, min(d.file.Size()+1, int64(min(bufio.MaxScanTokenSize, bytesAhead/len(d.gains))))), 0)
 	return c
 }
 
