@@ -64,7 +64,8 @@ type Sample struct {
 // Tally says what became of a recording.
 type Tally struct {
 	Samples int `json:"samples"`
-	// Rejected samples exceeded reject_uv. Incomplete ones are epochs that reach past a stretch.
+	// Rejected samples exceeded reject_uv. Incomplete ones are epochs that reach past a stretch,
+	// or events that hold no volume.
 	Rejected   int `json:"rejected,omitempty"`
 	Incomplete int `json:"incomplete,omitempty"`
 	// Scale is what the recording was divided by, if it was by one number.

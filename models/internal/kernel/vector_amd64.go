@@ -105,6 +105,27 @@ func stepForwardAVX2(bits *byte, stride int, signals *[16]*float32, baselines *[
 func settleSmallAVX512(slots *byte, states *uint64, count int, nearest *int, known *uint64, knownFields *int16, steps *int16, firstOrder *byte, lastOrder *byte) (unsettled uint64)
 
 //go:noescape
+func widenAVX2(wide *float64, narrow *float32, frames int, step int)
+
+//go:noescape
+func narrowAVX2(wide *float64, narrow *float32, frames int, step int)
+
+//go:noescape
+func biquadAVX2(wide *float64, section *float64, delays *float64, frames int)
+
+//go:noescape
+func transposeAVX2(dst *float32, src *float32, squares int, dstStride int, srcStride int, dstStep int, srcStep int)
+
+//go:noescape
+func addConstantAVX2(dst *float32, src *float32, lines int, constant float32)
+
+//go:noescape
+func addWidenedAVX2(sums *float64, row *float32, lines int)
+
+//go:noescape
+func subtractAndScaleAVX2(row *float32, base *float32, lines int, gain float32)
+
+//go:noescape
 func decodePackedIntegers(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
 
 //go:noescape

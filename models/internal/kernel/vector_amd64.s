@@ -3492,6 +3492,268 @@ done:
 	VZEROUPPER
 	RET
 
+// func widenAVX2(wide *float64, narrow *float32, frames int, step int)
+// Requires: AVX
+TEXT ·widenAVX2(SB), NOSPLIT, $0-32
+	MOVQ wide+0(FP), AX
+	MOVQ narrow+8(FP), CX
+	MOVQ frames+16(FP), DX
+	MOVQ step+24(FP), BX
+
+frame:
+	VCVTPS2PD (CX), Y0
+	VMOVUPD   Y0, (AX)
+	VCVTPS2PD 16(CX), Y0
+	VMOVUPD   Y0, 32(AX)
+	VCVTPS2PD 32(CX), Y0
+	VMOVUPD   Y0, 64(AX)
+	VCVTPS2PD 48(CX), Y0
+	VMOVUPD   Y0, 96(AX)
+	ADDQ      $0x00000080, AX
+	ADDQ      BX, CX
+	DECQ      DX
+	JNZ       frame
+	VZEROUPPER
+	RET
+
+// func narrowAVX2(wide *float64, narrow *float32, frames int, step int)
+// Requires: AVX
+TEXT ·narrowAVX2(SB), NOSPLIT, $0-32
+	MOVQ wide+0(FP), AX
+	MOVQ narrow+8(FP), CX
+	MOVQ frames+16(FP), DX
+	MOVQ step+24(FP), BX
+
+frame:
+	VCVTPD2PSY (AX), X0
+	VMOVUPS    X0, (CX)
+	VCVTPD2PSY 32(AX), X0
+	VMOVUPS    X0, 16(CX)
+	VCVTPD2PSY 64(AX), X0
+	VMOVUPS    X0, 32(CX)
+	VCVTPD2PSY 96(AX), X0
+	VMOVUPS    X0, 48(CX)
+	ADDQ       $0x00000080, AX
+	ADDQ       BX, CX
+	DECQ       DX
+	JNZ        frame
+	VZEROUPPER
+	RET
+
+// func biquadAVX2(wide *float64, section *float64, delays *float64, frames int)
+// Requires: AVX
+TEXT ·biquadAVX2(SB), NOSPLIT, $0-32
+	MOVQ         wide+0(FP), AX
+	MOVQ         section+8(FP), CX
+	MOVQ         delays+16(FP), DX
+	MOVQ         frames+24(FP), BX
+	VBROADCASTSD (CX), Y0
+	VBROADCASTSD 8(CX), Y1
+	VBROADCASTSD 16(CX), Y2
+	VBROADCASTSD 24(CX), Y3
+	VBROADCASTSD 32(CX), Y4
+	VMOVUPD      (DX), Y5
+	VMOVUPD      32(DX), Y6
+	VMOVUPD      64(DX), Y7
+	VMOVUPD      96(DX), Y8
+	VMOVUPD      128(DX), Y9
+	VMOVUPD      160(DX), Y10
+	VMOVUPD      192(DX), Y11
+	VMOVUPD      224(DX), Y12
+
+frame:
+	VMOVUPD (AX), Y13
+	VMULPD  Y0, Y13, Y14
+	VADDPD  Y5, Y14, Y14
+	VMOVUPD Y14, (AX)
+	VMULPD  Y1, Y13, Y5
+	VADDPD  Y9, Y5, Y5
+	VMULPD  Y2, Y13, Y9
+	VMULPD  Y3, Y14, Y13
+	VSUBPD  Y13, Y5, Y5
+	VMULPD  Y4, Y14, Y14
+	VSUBPD  Y14, Y9, Y9
+	VMOVUPD 32(AX), Y13
+	VMULPD  Y0, Y13, Y14
+	VADDPD  Y6, Y14, Y14
+	VMOVUPD Y14, 32(AX)
+	VMULPD  Y1, Y13, Y6
+	VADDPD  Y10, Y6, Y6
+	VMULPD  Y2, Y13, Y10
+	VMULPD  Y3, Y14, Y13
+	VSUBPD  Y13, Y6, Y6
+	VMULPD  Y4, Y14, Y14
+	VSUBPD  Y14, Y10, Y10
+	VMOVUPD 64(AX), Y13
+	VMULPD  Y0, Y13, Y14
+	VADDPD  Y7, Y14, Y14
+	VMOVUPD Y14, 64(AX)
+	VMULPD  Y1, Y13, Y7
+	VADDPD  Y11, Y7, Y7
+	VMULPD  Y2, Y13, Y11
+	VMULPD  Y3, Y14, Y13
+	VSUBPD  Y13, Y7, Y7
+	VMULPD  Y4, Y14, Y14
+	VSUBPD  Y14, Y11, Y11
+	VMOVUPD 96(AX), Y13
+	VMULPD  Y0, Y13, Y14
+	VADDPD  Y8, Y14, Y14
+	VMOVUPD Y14, 96(AX)
+	VMULPD  Y1, Y13, Y8
+	VADDPD  Y12, Y8, Y8
+	VMULPD  Y2, Y13, Y12
+	VMULPD  Y3, Y14, Y13
+	VSUBPD  Y13, Y8, Y8
+	VMULPD  Y4, Y14, Y14
+	VSUBPD  Y14, Y12, Y12
+	ADDQ    $0x00000080, AX
+	DECQ    BX
+	JNZ     frame
+	VMOVUPD Y5, (DX)
+	VMOVUPD Y6, 32(DX)
+	VMOVUPD Y7, 64(DX)
+	VMOVUPD Y8, 96(DX)
+	VMOVUPD Y9, 128(DX)
+	VMOVUPD Y10, 160(DX)
+	VMOVUPD Y11, 192(DX)
+	VMOVUPD Y12, 224(DX)
+	VZEROUPPER
+	RET
+
+// func transposeAVX2(dst *float32, src *float32, squares int, dstStride int, srcStride int, dstStep int, srcStep int)
+// Requires: AVX
+TEXT ·transposeAVX2(SB), NOSPLIT, $0-56
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ squares+16(FP), DX
+	MOVQ dstStride+24(FP), BX
+	MOVQ srcStride+32(FP), SI
+
+square:
+	LEAQ        (CX)(SI*2), DI
+	LEAQ        (DI)(SI*2), R8
+	LEAQ        (R8)(SI*2), R9
+	LEAQ        (AX)(BX*2), R10
+	LEAQ        (R10)(BX*2), R11
+	LEAQ        (R11)(BX*2), R12
+	VMOVUPS     (CX), X0
+	VINSERTF128 $0x01, (R8), Y0, Y0
+	VMOVUPS     (CX)(SI*1), X2
+	VINSERTF128 $0x01, (R8)(SI*1), Y2, Y2
+	VMOVUPS     (DI), X4
+	VINSERTF128 $0x01, (R9), Y4, Y4
+	VMOVUPS     (DI)(SI*1), X5
+	VINSERTF128 $0x01, (R9)(SI*1), Y5, Y5
+	VUNPCKLPS   Y2, Y0, Y1
+	VUNPCKHPS   Y2, Y0, Y3
+	VUNPCKLPS   Y5, Y4, Y2
+	VUNPCKHPS   Y5, Y4, Y5
+	VUNPCKLPD   Y2, Y1, Y0
+	VUNPCKHPD   Y2, Y1, Y2
+	VUNPCKLPD   Y5, Y3, Y4
+	VUNPCKHPD   Y5, Y3, Y5
+	VMOVUPS     Y0, (AX)
+	VMOVUPS     Y2, (AX)(BX*1)
+	VMOVUPS     Y4, (R10)
+	VMOVUPS     Y5, (R10)(BX*1)
+	VMOVUPS     16(CX), X6
+	VINSERTF128 $0x01, 16(R8), Y6, Y6
+	VMOVUPS     16(CX)(SI*1), X7
+	VINSERTF128 $0x01, 16(R8)(SI*1), Y7, Y7
+	VMOVUPS     16(DI), X8
+	VINSERTF128 $0x01, 16(R9), Y8, Y8
+	VMOVUPS     16(DI)(SI*1), X9
+	VINSERTF128 $0x01, 16(R9)(SI*1), Y9, Y9
+	VUNPCKLPS   Y7, Y6, Y1
+	VUNPCKHPS   Y7, Y6, Y3
+	VUNPCKLPS   Y9, Y8, Y7
+	VUNPCKHPS   Y9, Y8, Y9
+	VUNPCKLPD   Y7, Y1, Y6
+	VUNPCKHPD   Y7, Y1, Y7
+	VUNPCKLPD   Y9, Y3, Y8
+	VUNPCKHPD   Y9, Y3, Y9
+	VMOVUPS     Y6, (R11)
+	VMOVUPS     Y7, (R11)(BX*1)
+	VMOVUPS     Y8, (R12)
+	VMOVUPS     Y9, (R12)(BX*1)
+	ADDQ        dstStep+40(FP), AX
+	ADDQ        srcStep+48(FP), CX
+	DECQ        DX
+	JNZ         square
+	VZEROUPPER
+	RET
+
+// func addConstantAVX2(dst *float32, src *float32, lines int, constant float32)
+// Requires: AVX
+TEXT ·addConstantAVX2(SB), NOSPLIT, $0-28
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         lines+16(FP), DX
+	VBROADCASTSS constant+24(FP), Y0
+
+line:
+	VADDPS  (CX), Y0, Y1
+	VMOVUPS Y1, (AX)
+	VADDPS  32(CX), Y0, Y1
+	VMOVUPS Y1, 32(AX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	DECQ    DX
+	JNZ     line
+	VZEROUPPER
+	RET
+
+// func addWidenedAVX2(sums *float64, row *float32, lines int)
+// Requires: AVX
+TEXT ·addWidenedAVX2(SB), NOSPLIT, $0-24
+	MOVQ sums+0(FP), AX
+	MOVQ row+8(FP), CX
+	MOVQ lines+16(FP), DX
+
+line:
+	VCVTPS2PD (CX), Y0
+	VADDPD    (AX), Y0, Y0
+	VMOVUPD   Y0, (AX)
+	VCVTPS2PD 16(CX), Y0
+	VADDPD    32(AX), Y0, Y0
+	VMOVUPD   Y0, 32(AX)
+	VCVTPS2PD 32(CX), Y0
+	VADDPD    64(AX), Y0, Y0
+	VMOVUPD   Y0, 64(AX)
+	VCVTPS2PD 48(CX), Y0
+	VADDPD    96(AX), Y0, Y0
+	VMOVUPD   Y0, 96(AX)
+	ADDQ      $0x00000080, AX
+	ADDQ      $0x00000040, CX
+	DECQ      DX
+	JNZ       line
+	VZEROUPPER
+	RET
+
+// func subtractAndScaleAVX2(row *float32, base *float32, lines int, gain float32)
+// Requires: AVX
+TEXT ·subtractAndScaleAVX2(SB), NOSPLIT, $0-28
+	MOVQ         row+0(FP), AX
+	MOVQ         base+8(FP), CX
+	MOVQ         lines+16(FP), DX
+	VBROADCASTSS gain+24(FP), Y0
+
+line:
+	VMOVUPS (AX), Y1
+	VSUBPS  (CX), Y1, Y1
+	VMULPS  Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	VMOVUPS 32(AX), Y1
+	VSUBPS  32(CX), Y1, Y1
+	VMULPS  Y0, Y1, Y1
+	VMOVUPS Y1, 32(AX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	DECQ    DX
+	JNZ     line
+	VZEROUPPER
+	RET
+
 // func decodePackedIntegers(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
 // Requires: AVX, AVX2
 TEXT ·decodePackedIntegers(SB), NOSPLIT, $0-72

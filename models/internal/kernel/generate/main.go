@@ -54,6 +54,7 @@ func main() {
 	}
 	stepForward()
 	settleSmall()
+	signalKernels()
 	decodeKernels()
 	addTotals()
 	for _, set := range []isa{avx512, avx2} {
