@@ -19,3 +19,17 @@ func FuzzOpen(f *testing.F) {
 		}
 	})
 }
+
+func TestAnyDamagedByteIsRefusedOrReadConsistently(t *testing.T) {
+	file := made{variant: "EDF+D", records: 2, signals: []madeSignal{plain("Cz", "uV", 3), annotated("+0\x14\x14+1\x152\x14a\x14", "+7.5\x14\x14")}}.bytes()
+	for at, original := range file {
+		for _, file[at] = range []byte("09-.e \x00\x14\x15\xff") {
+			if opened, err := openBytes(file); err == nil {
+				if err := recordingtest.Consistent(t, opened); err != nil {
+					t.Fatalf("byte %d as %q: %v", at, file[at], err)
+				}
+			}
+		}
+		file[at] = original
+	}
+}
