@@ -20,19 +20,40 @@ type layout struct {
 }
 
 func findLayout(text string, options ReadOptions) (*layout, error) {
-	s := bestSample(text, options.Text)
-	if s.err != nil {
-		return nil, s.err
-	}
-	if !slices.ContainsFunc(s.rows, sampleRow.isContent) || strings.TrimLeft(text, separators+"\r\n") == "" {
-		return nil, errors.New("the table is empty")
+	s, err := usableSample(text, options.Text)
+	if err != nil {
+		return nil, err
 	}
 	start, isHeader, err := s.findStart(options)
 	if err != nil {
 		return nil, err
 	}
+	l, err := s.layoutAt(start, isHeader)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range options.Text {
+		index := findName(l.names, name)
+		if index < 0 {
+			return nil, errorAt(s.rows[start].line, "there is no column %s; %s", quote(name), l.adviceOn(name))
+		}
+		l.keepText[index] = true
+	}
+	return l, nil
+}
+
+func usableSample(text string, names []string) (sample, error) {
+	s := bestSample(text, names)
+	if s.err == nil && (!slices.ContainsFunc(s.rows, sampleRow.isContent) || strings.TrimLeft(text, separators+"\r\n") == "") {
+		return s, errors.New("the table is empty")
+	}
+	return s, s.err
+}
+
+// layoutAt describes the table that starts at a row of the sample.
+func (s sample) layoutAt(start int, isHeader bool) (l *layout, err error) {
 	first := s.rows[start]
-	l := &layout{body: first.from}
+	l = &layout{body: first.from}
 	if isHeader {
 		l.body, l.headerLine = first.after, first.line
 		if l.names, err = s.headerNames(start); err != nil {
@@ -44,13 +65,6 @@ func findLayout(text string, options ReadOptions) (*layout, error) {
 		}
 	}
 	l.keepText = make([]bool, len(l.names))
-	for _, name := range options.Text {
-		index := findName(l.names, name)
-		if index < 0 {
-			return nil, errorAt(first.line, "there is no column %s; %s", quote(name), l.adviceOn(name))
-		}
-		l.keepText[index] = true
-	}
 	return l, nil
 }
 

@@ -16,6 +16,8 @@ type scanner struct {
 	rest      string
 	separator byte
 	linesRead int
+	// sparseWidth, unless 0, is the width of rows that may leave out their last cell.
+	sparseWidth int
 
 	cells []string // the current row, overwritten by next
 	line  int      // where the current row starts
@@ -59,6 +61,9 @@ func (s *scanner) splitRow() {
 		if at == len(text) || text[at] != separator {
 			break
 		}
+	}
+	if s.sparseWidth > 0 && len(cells) == s.sparseWidth-1 {
+		cells = append(cells, "")
 	}
 	if strings.HasPrefix(text[at:], "\r\n") {
 		at++

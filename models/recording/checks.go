@@ -28,7 +28,7 @@ func (s *Survey) Problems(channels []int) []Problem {
 		return append([]Problem{{Fatal: true, Text: "the recording holds no samples"}}, warnings(s.Header.Notes)...)
 	}
 	if len(s.where(channels, func(h Channel, _ *ChannelSurvey) bool { return h.Rate == 0 })) > 0 {
-		problems = append(problems, Problem{Fatal: true, Text: "the file gives no sampling rate; state it with `rate`"})
+		problems = append(problems, Problem{Fatal: true, Text: "the file gives no sampling rate, so it must be stated"})
 	}
 	report(true, "there are no samples in %s", func(_ Channel, c *ChannelSurvey) bool { return c.Samples == 0 })
 	report(true, "samples are missing or not finite in %s", func(_ Channel, c *ChannelSurvey) bool { return c.NonFinite > 0 })
