@@ -109,13 +109,6 @@ func TestPandasAndDuckDBReadSpikes(t *testing.T) {
 	}
 }
 
-type byteCounter int
-
-func (c *byteCounter) Write(data []byte) (int, error) {
-	*c += byteCounter(len(data))
-	return len(data), nil
-}
-
 func BenchmarkSpikeWriter(b *testing.B) {
 	lines := spikeLines(64, "1-4", "4-8", "8-13", "13-30")
 	var size byteCounter

@@ -1,9 +1,13 @@
 package encode
 
-import "math"
+import (
+	"math"
+
+	"github.com/lesionlab/lesionlab/models/internal/kernel"
+)
 
 // lowPass returns a Hamming-windowed sinc filter whose sum is 1.
-func lowPass(taps int, cutoff float64) []float64 {
+func lowPass(taps int, cutoff float64) []float32 {
 	filter, sum := make([]float64, taps), 0.0
 	for k := range filter {
 		sinc := 1.0
@@ -15,35 +19,46 @@ func lowPass(taps int, cutoff float64) []float64 {
 		filter[k] = math.Round(sinc*window*0x1p24) / 0x1p24
 		sum += filter[k]
 	}
-	for k := range filter {
-		filter[k] /= sum
+	normalised := make([]float32, taps)
+	for k, tap := range filter {
+		normalised[k] = float32(tap / sum)
 	}
-	return filter
+	return normalised
 }
 
-// encodeBSA spikes wherever taking the filter from what is left of the signal brings that closer
-// to zero by the threshold.
-func (e *Encoder) encodeBSA(trains Trains, line int, signal []float32) {
-	s := &e.settings
-	e.residual = e.residual[:0]
-	for _, value := range signal {
-		e.residual = append(e.residual, (s.clamp(float64(value))-s.Range[0])/(s.Range[1]-s.Range[0]))
+// encodeBSA spikes wherever taking the filter from what is left of a signal brings that closer to
+// zero by the threshold times the filter's sum. Near the end only the taps that fit count.
+func (e *Encoder) encodeBSA(trains Trains, signals [][]float32) {
+	const lanes = kernel.DeconvolveLanes
+	s, steps, words := &e.settings, trains.Steps, trains.Words()
+	if len(e.residuals) < steps*lanes {
+		e.residuals = kernel.Make[float32](steps * lanes)
 	}
-	for t := range signal {
-		filter := e.filter[:min(len(e.filter), len(signal)-t)]
-		ahead := e.residual[t:][:len(filter)]
-		var with, without float64
-		for k, tap := range filter {
-			with += math.Abs(ahead[k] - tap)
-			without += math.Abs(ahead[k])
-		}
-		if with <= without-s.Threshold {
-			trains.Set(t, line)
-			for k, tap := range filter {
-				ahead[k] -= tap
+	low, gain := s.Range[0], 1/(s.Range[1]-s.Range[0])
+	for first := 0; first < len(signals); first += lanes {
+		var live uint32
+		for lane, signal := range signals[first:min(len(signals), first+lanes)] {
+			live |= uint32(bit(!isBlank(signal))) << lane
+			for t, value := range signal {
+				e.residuals[t*lanes+lane] = float32((s.clamp(float64(value)) - low) * gain)
 			}
 		}
+		for t := range steps {
+			taps := min(len(e.filter), steps-t)
+			spikes := kernel.Deconvolve(e.residuals[t*lanes:], e.filter[:taps], e.margins[taps-1])
+			trains.Bits[t*words+first/64] |= uint64(spikes&live) << (first % 64)
+		}
 	}
+}
+
+// margins returns the threshold times the sum of each start of the filter.
+func margins(filter []float32, threshold float64) []float32 {
+	margins, sum := make([]float32, len(filter)), 0.0
+	for k, tap := range filter {
+		sum += float64(tap)
+		margins[k] = float32(threshold * sum)
+	}
+	return margins
 }
 
 func (e *Encoder) decodeBSA(values []float32, trains Trains, line int, first float32) {
@@ -53,7 +68,7 @@ func (e *Encoder) decodeBSA(values []float32, trains Trains, line int, first flo
 		if trains.Has(t, line) {
 			silent = false
 			for k, tap := range e.filter {
-				sums[t+k] += tap
+				sums[t+k] += float64(tap)
 			}
 		}
 	}

@@ -9,15 +9,24 @@ import (
 // Encoder applies one set of settings. It serves one goroutine.
 type Encoder struct {
 	settings Settings
-	// filter and residual belong to BSA.
-	filter, residual []float64
+	// These belong to BSA.
+	filter, margins, residuals []float32
+	// stepsByDistance belongs to the population code, and stepsByCount to the level code.
+	stepsByDistance []int16
+	stepsByCount    [][]int16
 }
 
 // New returns an encoder for settings that are resolved and, if they ask for it, fitted.
 func New(s Settings) *Encoder {
 	e := &Encoder{settings: s}
-	if s.Kind == BSA {
+	switch s.Kind {
+	case BSA:
 		e.filter = lowPass(s.Taps, s.Cutoff)
+		e.margins = margins(e.filter, s.Threshold)
+	case Population:
+		e.stepsByDistance = s.tabulateFields()
+	case Level:
+		e.stepsByCount = spreadSpikes(s.Steps)
 	}
 	return e
 }
@@ -31,12 +40,16 @@ func (e *Encoder) Encode(signals [][]float32) Trains {
 	}
 	s := &e.settings
 	trains := NewTrains(len(signals)*s.LinesPerSignal(), len(signals[0])*s.StepsPerValue())
-	if s.Kind == StepForward {
+	switch s.Kind {
+	case StepForward:
 		kernel.StepForward(trains.Bits, signals, float32(s.Threshold))
+		return trains
+	case BSA:
+		e.encodeBSA(trains, signals)
 		return trains
 	}
 	for i, signal := range signals {
-		if !slices.ContainsFunc(signal, func(value float32) bool { return value != 0 }) {
+		if isBlank(signal) {
 			continue
 		}
 		line := i * s.LinesPerSignal()
@@ -45,12 +58,10 @@ func (e *Encoder) Encode(signals [][]float32) Trains {
 			encodeChanges(trains, line, signal, 1, s.Threshold)
 		case MovingWindow:
 			encodeChanges(trains, line, signal, s.Window, s.Threshold)
-		case BSA:
-			e.encodeBSA(trains, line, signal)
 		case Population:
-			s.encodePopulation(trains, line, signal)
+			e.encodePopulation(trains, line, signal)
 		case Level:
-			s.encodeLevel(trains, line, signal)
+			e.encodeLevel(trains, line, signal)
 		}
 	}
 	return trains
@@ -74,4 +85,17 @@ func (e *Encoder) Decode(trains Trains, signal int, first float32) []float32 {
 	return values
 }
 
-func (s *Settings) clamp(value float64) float64 { return min(max(value, s.Range[0]), s.Range[1]) }
+func isBlank(signal []float32) bool {
+	return !slices.ContainsFunc(signal, func(value float32) bool { return value != 0 })
+}
+
+// clamp sends what is not a number to the range's start.
+func (s *Settings) clamp(value float64) float64 {
+	switch {
+	case value > s.Range[1]:
+		return s.Range[1]
+	case value > s.Range[0]:
+		return value
+	}
+	return s.Range[0]
+}

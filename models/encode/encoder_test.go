@@ -99,7 +99,6 @@ func TestBSAOnTwoSines(t *testing.T) {
 	if miss /= high - low; math.Abs(float64(trains.Count()-509)) > 5 || math.Abs(miss-0.020) > 0.003 {
 		t.Errorf("%d spikes and an RMSE of %g, want 509 ± 5 and 0.020 ± 0.003", trains.Count(), miss)
 	}
-	t.Log(trains.Count(), miss)
 }
 
 func TestReceptiveFields(t *testing.T) {
@@ -112,6 +111,25 @@ func TestReceptiveFields(t *testing.T) {
 		}
 		if math.Abs(excitations[i]-want) > 5e-5 || times[i] != time {
 			t.Errorf("field %d has %g at %g, want %g at %g", i+1, excitations[i], times[i], want, time)
+		}
+	}
+}
+
+func TestFieldsFireInTheStepsOfTheirTimes(t *testing.T) {
+	r := rand.New(rand.NewPCG(4, 0))
+	for range 30 {
+		s := resolved(t, Settings{Kind: Population, Fields: 3 + r.IntN(20), Beta: 0.1 + 5*r.Float64(), Steps: 1 + r.IntN(200), Range: []float64{-2, 1}})
+		signals := wandering(r, 1, 300)
+		want := NewTrains(s.Fields, 300*s.Steps)
+		for i, value := range signals[0] {
+			for field, time := range s.Times(nil, float64(value)) {
+				if !math.IsInf(time, 1) {
+					want.Set(i*s.Steps+int(time), field)
+				}
+			}
+		}
+		if !slices.Equal(New(s).Encode(signals).Bits, want.Bits) {
+			t.Fatalf("%+v fires at other steps", s)
 		}
 	}
 }

@@ -142,15 +142,29 @@ func choices[T int | float64](given T, open ...T) []T {
 	return open
 }
 
+// batched groups neighbours of equal length, as many as the kernels take at once.
+func batched(examples [][]float32) (batches [][][]float32) {
+	for _, example := range examples {
+		if n := len(batches); n == 0 || len(batches[n-1]) == kernel.DeconvolveLanes || len(batches[n-1][0]) != len(example) {
+			batches = append(batches, nil)
+		}
+		batches[len(batches)-1] = append(batches[len(batches)-1], example)
+	}
+	return batches
+}
+
 // best returns the first of the grid with the least error, or s if the grid is empty.
 func best(s Settings, grid []Settings, examples [][]float32) Settings {
-	least := math.Inf(1)
+	least, batches := math.Inf(1), batched(examples)
 	for _, candidate := range grid {
 		encoder, squares := New(candidate), 0.0
-		for i := 0; i < len(examples) && squares < least; i++ {
-			for t, value := range encoder.Decode(encoder.Encode(examples[i:i+1]), 0, examples[i][0]) {
-				miss := float64(value) - float64(examples[i][t])
-				squares += float64(miss * miss)
+		for i := 0; i < len(batches) && squares < least; i++ {
+			trains := encoder.Encode(batches[i])
+			for signal, example := range batches[i] {
+				for t, value := range encoder.Decode(trains, signal, example[0]) {
+					miss := float64(value) - float64(example[t])
+					squares += float64(miss * miss)
+				}
 			}
 		}
 		if squares < least {

@@ -1,15 +1,28 @@
 package encode
 
-import "math"
+// spreadSpikes returns the steps of each number of spikes: the middles of equal shares of the time.
+func spreadSpikes(steps int) [][]int16 {
+	byCount := make([][]int16, steps+1)
+	for spikes := range byCount {
+		byCount[spikes] = make([]int16, spikes)
+		for spike := range spikes {
+			byCount[spikes][spike] = int16((2*spike + 1) * steps / (2 * spikes))
+		}
+	}
+	return byCount
+}
 
 // encodeLevel drives the on line for a positive value and the off line for a negative one, at
-// every step for the end of the range. Each spike lies in the middle of an equal share of the steps.
-func (s *Settings) encodeLevel(trains Trains, line int, signal []float32) {
+// every step for the end of the range.
+func (e *Encoder) encodeLevel(trains Trains, line int, signal []float32) {
+	s, words := &e.settings, trains.Words()
 	for t, value := range signal {
-		off := int(bit(value < 0))
-		spikes := int(math.Round(s.clamp(float64(value)) / s.Range[1-off] * float64(s.Steps)))
-		for spike := range spikes {
-			trains.Set(t*s.Steps+(2*spike+1)*s.Steps/(2*spikes), line+off)
+		clamped := s.clamp(float64(value))
+		off := bit(clamped < 0)
+		spikes := int(float64(clamped/s.Range[1-off]*float64(s.Steps)) + 0.5)
+		bits, spike := trains.Bits[t*s.Steps*words+line/64:], uint64(1)<<((uint64(line)+off)%64)
+		for _, step := range e.stepsByCount[spikes] {
+			bits[int(step)*words] |= spike
 		}
 	}
 }

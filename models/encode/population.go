@@ -11,6 +11,8 @@ const (
 	leastExcitation = 0.1
 	// reach is a distance, in widths, beyond which no field has that.
 	reach = 2.15
+	// tableDensity is how many entries the table of steps has for each width.
+	tableDensity = 1024
 )
 
 func (s *Settings) spacing() float64 { return (s.Range[1] - s.Range[0]) / float64(s.Fields-2) }
@@ -22,16 +24,18 @@ func (s *Settings) centre(field int) float64 {
 // place returns where a value lies among the fields' centres, which are at 0, 1 and so on.
 func (s *Settings) place(value float64) float64 { return (s.clamp(value)-s.Range[0])/s.spacing() + 0.5 }
 
-func (s *Settings) excitation(place float64, field int) float64 {
-	widths := (place - float64(field)) * s.Beta
-	return kernel.Exp(-widths * widths / 2)
+// distance returns how many widths a place is from a field's centre.
+func (s *Settings) distance(place float64, field int) float64 {
+	return math.Abs(place-float64(field)) * s.Beta
 }
+
+func excitation(distance float64) float64 { return kernel.Exp(-distance * distance / 2) }
 
 // Excitations appends how strongly a value excites each field of a population code, from 0 to 1.
 func (s *Settings) Excitations(excitations []float64, value float64) []float64 {
 	place := s.place(value)
 	for field := range s.Fields {
-		excitations = append(excitations, s.excitation(place, field))
+		excitations = append(excitations, excitation(s.distance(place, field)))
 	}
 	return excitations
 }
@@ -41,26 +45,50 @@ func (s *Settings) Excitations(excitations []float64, value float64) []float64 {
 func (s *Settings) Times(times []float64, value float64) []float64 {
 	place := s.place(value)
 	for field := range s.Fields {
-		times = append(times, s.time(place, field))
+		times = append(times, s.time(s.distance(place, field)))
 	}
 	return times
 }
 
-func (s *Settings) time(place float64, field int) float64 {
-	if math.Abs(place-float64(field))*s.Beta < reach {
-		if excitation := s.excitation(place, field); excitation >= leastExcitation {
-			return float64(s.Steps) * (1 - excitation)
+func (s *Settings) time(distance float64) float64 {
+	if distance < reach {
+		if strength := excitation(distance); strength >= leastExcitation {
+			return float64(s.Steps) * (1 - strength)
 		}
 	}
 	return math.Inf(1)
 }
 
-func (s *Settings) encodePopulation(trains Trains, line int, signal []float32) {
+// step returns the step of a spike, or Steps if there is none.
+func (s *Settings) step(distance float64) int { return int(min(s.time(distance), float64(s.Steps))) }
+
+// tabulateFields returns the step for each short span of distances, or -1 where that holds two.
+func (s *Settings) tabulateFields() []int16 {
+	table := make([]int16, int(math.Ceil(reach*tableDensity)))
+	for i := range table {
+		if table[i] = int16(s.step(float64(i) / tableDensity)); int(table[i]) != s.step(float64(i+1)/tableDensity) {
+			table[i] = -1
+		}
+	}
+	return table
+}
+
+func (e *Encoder) encodePopulation(trains Trains, line int, signal []float32) {
+	s := &e.settings
+	fieldsInReach := min(reach/s.Beta, float64(s.Fields))
 	for t, value := range signal {
 		place := s.place(float64(value))
-		for field := range s.Fields {
-			if time := s.time(place, field); time < float64(s.Steps) {
-				trains.Set(t*s.Steps+int(time), line+field)
+		for field := max(0, int(place-fieldsInReach)); field <= min(s.Fields-1, int(place+fieldsInReach)); field++ {
+			distance := s.distance(place, field)
+			if distance >= reach {
+				continue
+			}
+			step := int(e.stepsByDistance[int(distance*tableDensity)])
+			if step < 0 {
+				step = s.step(distance)
+			}
+			if step < s.Steps {
+				trains.Set(t*s.Steps+step, line+field)
 			}
 		}
 	}

@@ -102,6 +102,9 @@ func roundToStepsAVX2(row *float32, scales *float32, sums *int32, lines int)
 func stepForwardAVX2(bits *byte, stride int, signals *[16]*float32, baselines *[16]float32, threshold float32, mask int, blocks int)
 
 //go:noescape
+func deconvolveAVX2(residuals *float32, filter *float32, taps int, margin float32) uint32
+
+//go:noescape
 func settleSmallAVX512(slots *byte, states *uint64, count int, nearest *int, known *uint64, knownFields *int16, steps *int16, firstOrder *byte, lastOrder *byte) (unsettled uint64)
 
 //go:noescape

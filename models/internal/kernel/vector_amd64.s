@@ -3345,6 +3345,97 @@ block:
 	VZEROUPPER
 	RET
 
+// func deconvolveAVX2(residuals *float32, filter *float32, taps int, margin float32) uint32
+// Requires: AVX, AVX2
+TEXT ·deconvolveAVX2(SB), NOSPLIT, $0-36
+	VPCMPEQD Y0, Y0, Y0
+	VPSRLD   $0x01, Y0, Y0
+	VXORPS   Y1, Y1, Y1
+	VXORPS   Y2, Y2, Y2
+	VXORPS   Y3, Y3, Y3
+	VXORPS   Y4, Y4, Y4
+	MOVQ     residuals+0(FP), AX
+	MOVQ     filter+8(FP), CX
+	MOVQ     taps+16(FP), DX
+
+weigh:
+	VBROADCASTSS (CX), Y5
+	VMOVUPS      (AX), Y6
+	VSUBPS       Y5, Y6, Y7
+	VANDPS       Y0, Y6, Y6
+	VANDPS       Y0, Y7, Y7
+	VSUBPS       Y7, Y6, Y6
+	VADDPS       Y6, Y1, Y1
+	VMOVUPS      32(AX), Y6
+	VSUBPS       Y5, Y6, Y7
+	VANDPS       Y0, Y6, Y6
+	VANDPS       Y0, Y7, Y7
+	VSUBPS       Y7, Y6, Y6
+	VADDPS       Y6, Y2, Y2
+	VMOVUPS      64(AX), Y6
+	VSUBPS       Y5, Y6, Y7
+	VANDPS       Y0, Y6, Y6
+	VANDPS       Y0, Y7, Y7
+	VSUBPS       Y7, Y6, Y6
+	VADDPS       Y6, Y3, Y3
+	VMOVUPS      96(AX), Y6
+	VSUBPS       Y5, Y6, Y5
+	VANDPS       Y0, Y6, Y6
+	VANDPS       Y0, Y5, Y5
+	VSUBPS       Y5, Y6, Y6
+	VADDPS       Y6, Y4, Y4
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x00000004, CX
+	DECQ         DX
+	JNZ          weigh
+	MOVL         $0x00000000, AX
+	VBROADCASTSS margin+24(FP), Y0
+	VCMPPS       $0x1d, Y0, Y1, Y1
+	VMOVMSKPS    Y1, CX
+	SHLL         $0x00, CX
+	ORL          CX, AX
+	VCMPPS       $0x1d, Y0, Y2, Y2
+	VMOVMSKPS    Y2, CX
+	SHLL         $0x08, CX
+	ORL          CX, AX
+	VCMPPS       $0x1d, Y0, Y3, Y3
+	VMOVMSKPS    Y3, CX
+	SHLL         $0x10, CX
+	ORL          CX, AX
+	VCMPPS       $0x1d, Y0, Y4, Y0
+	VMOVMSKPS    Y0, CX
+	SHLL         $0x18, CX
+	ORL          CX, AX
+	MOVQ         residuals+0(FP), CX
+	MOVQ         filter+8(FP), DX
+	MOVQ         taps+16(FP), BX
+
+subtract:
+	VBROADCASTSS (DX), Y4
+	VMOVUPS      (CX), Y5
+	VANDPS       Y1, Y4, Y6
+	VSUBPS       Y6, Y5, Y5
+	VMOVUPS      Y5, (CX)
+	VMOVUPS      32(CX), Y5
+	VANDPS       Y2, Y4, Y6
+	VSUBPS       Y6, Y5, Y5
+	VMOVUPS      Y5, 32(CX)
+	VMOVUPS      64(CX), Y5
+	VANDPS       Y3, Y4, Y6
+	VSUBPS       Y6, Y5, Y5
+	VMOVUPS      Y5, 64(CX)
+	VMOVUPS      96(CX), Y5
+	VANDPS       Y0, Y4, Y4
+	VSUBPS       Y4, Y5, Y5
+	VMOVUPS      Y5, 96(CX)
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000004, DX
+	DECQ         BX
+	JNZ          subtract
+	MOVL         AX, ret+32(FP)
+	VZEROUPPER
+	RET
+
 // func settleSmallAVX512(slots *byte, states *uint64, count int, nearest *int, known *uint64, knownFields *int16, steps *int16, firstOrder *byte, lastOrder *byte) (unsettled uint64)
 // Requires: AVX, AVX512BITALG, AVX512BW, AVX512F, AVX512VBMI, AVX512VL, BMI, BMI2, CMOV
 TEXT ·settleSmallAVX512(SB), NOSPLIT, $0-80

@@ -53,6 +53,7 @@ func main() {
 		roundToSteps(set)
 	}
 	stepForward()
+	deconvolve()
 	settleSmall()
 	signalKernels()
 	decodeKernels()
