@@ -2,6 +2,7 @@ package signal
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/lesionlab/lesionlab/models/internal/kernel"
@@ -121,6 +122,7 @@ func (z *ZeroPhase) filter(band int, forward []kernel.Delays, count int) {
 		beyond, last = z.edge[lanes:], z.edge[padding*lanes:]
 		kernel.Cascade(beyond, beyond, filter, z.spare, false)
 	} else {
+		forgetTraces(forward)
 		end := (count + z.memories[band]) * lanes
 		beyond, last = z.filtered[count*lanes:end], z.filtered[end-lanes:]
 		kernel.Cascade(beyond, z.frames[count*lanes:end], filter, z.spare, false)
@@ -128,6 +130,18 @@ func (z *ZeroPhase) filter(band int, forward []kernel.Delays, count int) {
 	filter.settle(z.spare, last)
 	kernel.Cascade(beyond, beyond, filter, z.spare, true)
 	kernel.Cascade(z.filtered, z.filtered[:count*lanes], filter, z.spare, true)
+}
+
+// forgetTraces lets a channel that has gone flat come to rest. It would otherwise circle for ever
+// among subnormal numbers, which are slow on many processors.
+func forgetTraces(delays []kernel.Delays) {
+	for i := range delays {
+		for lane := range lanes {
+			if first, second := &delays[i][0][lane], &delays[i][1][lane]; math.Abs(*first)+math.Abs(*second) < 1e-100 {
+				*first, *second = 0, 0
+			}
+		}
+	}
 }
 
 // reflect fills edge with the frame at an end and then the odd extension beyond it, outwards.

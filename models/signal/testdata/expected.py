@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import signal
+from scipy import signal  # type: ignore
 
 Values = NDArray[np.float64]
 
@@ -29,7 +29,9 @@ def resampled(values: Values, up: int, down: int) -> Values:
     """Resample, and divide by the gain that each phase has for a constant."""
     ones = np.ones(len(values))
     gain = signal.resample_poly(ones, up, down, padtype="antireflect")
-    result: Values = signal.resample_poly(values, up, down, padtype="antireflect") / gain
+    result: Values = (
+        signal.resample_poly(values, up, down, padtype="antireflect") / gain
+    )
     return result
 
 
@@ -49,15 +51,25 @@ def main() -> None:
             padding = count - 1 if count == 7 else None
             filtered = signal.sosfiltfilt(sections, noise(count), padlen=padding)
             cases[f"{name} {count}"] = spots(filtered)
-    ratios = {95: (20, 19), 256: (25, 64), 487.5: (8, 39), 499.98: (5000, 24999), 500: (1, 5)}
+    ratios = {
+        95: (20, 19),
+        256: (25, 64),
+        487.5: (8, 39),
+        499.98: (5000, 24999),
+        500: (1, 5),
+    }
     for rate, (up, down) in ratios.items():
         for count in (13, 9001):
             cases[f"{rate} Hz {count}"] = spots(resampled(noise(count), up, down))
         plain = signal.resample_poly(noise(9001), up, down, padtype="antireflect")
         cases[f"{rate} Hz plain"] = spots(plain)
     for segment in (200, 75):
-        cases[f"welch {segment}"] = spots(signal.welch(noise(430), 100, nperseg=segment)[1])
-    lines = (f"{json.dumps(name)}: {json.dumps(values)}" for name, values in cases.items())
+        cases[f"welch {segment}"] = spots(
+            signal.welch(noise(430), 100, nperseg=segment)[1]
+        )
+    lines = (
+        f"{json.dumps(name)}: {json.dumps(values)}" for name, values in cases.items()
+    )
     print("{\n" + ",\n".join(lines) + "\n}")
 
 
