@@ -95,7 +95,7 @@ func (p *page) writeEncodedExample(e *EncodedExample) {
 		p.writeFigure(drawing, brief(t.Name)+" in one sample, with its spikes and reconstruction.", "trace", e.Recording, t.Name)
 	}
 	raster := figure.Raster{Title: "All lines", Subtitle: e.Recording, LinesLabel: "Line", Trains: e.Trains, SecondsPerStep: e.SecondsPerStep}
-	caption := fmt.Sprintf("%s on %s in one sample, with %d for each signal.",
-		counted(e.Trains.Count(), "spike"), counted(e.Trains.Lines, "line"), e.LinesPerSignal)
+	caption := fmt.Sprintf("The %s of one sample. Each signal in turn has %s.",
+		counted(e.Trains.Count(), "spike"), counted(e.LinesPerSignal, "line"))
 	p.writeFigure(raster.Draw(), caption, "raster", e.Recording)
 }

@@ -18,6 +18,7 @@ const (
 	maxRasterHeight = 420.0
 	rasterRowHeight = 6.0
 	rasterShades    = 7
+	spikeWidth      = 2.0
 )
 
 // Raster shows every spike of some trains. Where there are more lines or steps than pixels, they
@@ -43,7 +44,7 @@ func (r Raster) Draw() Drawing {
 	c.yAxis(x, y, wrap(r.LinesLabel, height, 2))
 	bottom := c.xAxis(x, y, timeLabel)
 	pooled := c.spikes(r.Trains, 0, r.Trains.Lines, position{x.start, y.at(lines)}, position{x.at(end), y.start})
-	bottom = c.legend(bottom, []entry{c.spikeEntry(pooled)})
+	bottom = c.legend(bottom+4, []entry{c.spikeEntry(pooled)})
 	return c.finish(bottom+margin, r.Title+": the spikes of each line over time")
 }
 
@@ -66,14 +67,16 @@ func (c *canvas) spikes(trains encode.Trains, first, lines int, topLeft, bottomR
 	for shade := 1; shade <= rasterShades; shade++ {
 		palette = append(palette, color.NRGBA{0x1c, 0x1f, 0x23, uint8(255 * shade / rasterShades)})
 	}
-	bitmap := image.NewPaletted(image.Rect(0, 0, columns, rows), palette)
+	// A wide cell is split, so that its spike stays a stroke.
+	parts := max(1, int(width/spikeWidth)/columns)
+	bitmap := image.NewPaletted(image.Rect(0, 0, columns*parts, rows), palette)
 	for i, rate := range rates {
 		if rate > 0 {
-			bitmap.Pix[i] = uint8(max(1, float64(rate/highest*rasterShades)+0.5))
+			bitmap.Pix[i*parts+parts/2] = uint8(max(1, float64(rate/highest*rasterShades)+0.5))
 		}
 	}
 	c.Printf(`<g transform="translate(%.1f %.1f) scale(%.5f %.5f)">%s</g>`,
-		topLeft.x, topLeft.y, width/float64(columns), height/float64(rows), embed(bitmap, new(encoderBuffers)))
+		topLeft.x, topLeft.y, width/float64(columns*parts), height/float64(rows), embed(bitmap, new(encoderBuffers)))
 	if columns == trains.Steps && rows == lines {
 		return 0
 	}

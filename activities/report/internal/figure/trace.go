@@ -30,6 +30,9 @@ func (t Trace) Draw() Drawing {
 	top := c.heading(t.Title, t.Subtitle) + 14
 	x, end, timeLabel := timeScale(t.Trains.Steps, t.SecondsPerStep)
 	both := slices.Concat(t.Values, t.Reconstruction)
+	if len(t.Values) == 1 {
+		both = append(both, 0) // or the error would fill the plot, however small
+	}
 	y := scale{ticks: Axis{From: float64(slices.Min(both)), To: float64(slices.Max(both))}.ticks(), start: top + traceHeight, end: top}
 	c.yAxis(x, y, wrap(t.ValueLabel, traceHeight+20, 1))
 	signal, reconstruction := Style{Hue: 0}, Style{Hue: 1, Dash: 2}
@@ -56,7 +59,7 @@ func (t Trace) Draw() Drawing {
 	key := func(style Style, label string) entry {
 		return entry{label, func(x, y float64) { c.stroke(style, []position{{x, y}, {x + sampleWidth, y}}) }}
 	}
-	bottom = c.legend(bottom, []entry{key(signal, "signal"), key(reconstruction, "reconstruction"), c.spikeEntry(pooled)})
+	bottom = c.legend(bottom+4, []entry{key(signal, "signal"), key(reconstruction, "reconstruction"), c.spikeEntry(pooled)})
 	return c.finish(bottom+margin, t.Title+": the signal, its spikes and its reconstruction over time")
 }
 
@@ -64,12 +67,18 @@ func (t Trace) Draw() Drawing {
 func (t Trace) envelope(values []float32, x, y scale) []position {
 	var positions []position
 	group := 1 + len(values)/int(x.end-x.start)
+	// A value is a point in the middle of its step, or is held if it lasts several.
+	shares := []float64{0.5}
+	if len(values) == 1 || group == 1 && t.Trains.Steps > len(values) {
+		shares = []float64{0, 1}
+	}
 	for start := 0; start < len(values); start += group {
 		some := values[start:min(len(values), start+group)]
 		low, high := slices.Index(some, slices.Min(some)), slices.Index(some, slices.Max(some))
 		for _, i := range slices.Compact([]int{min(low, high), max(low, high)}) {
-			// A value is drawn in the middle of its steps.
-			positions = append(positions, position{x.at((float64(start+i) + 0.5) * t.SecondsPerValue), y.at(float64(some[i]))})
+			for _, share := range shares {
+				positions = append(positions, position{x.at((float64(start+i) + share) * t.SecondsPerValue), y.at(float64(some[i]))})
+			}
 		}
 	}
 	return positions
