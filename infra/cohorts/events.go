@@ -100,6 +100,9 @@ func volumesOf(path files.Path, rows []tables.VerbatimRow) eventList {
 	if len(rows) == 0 {
 		return refuseEvents(path, "the table is empty")
 	}
+	if i := slices.IndexFunc(rows, func(row tables.VerbatimRow) bool { return row.Fault != "" }); i >= 0 {
+		return refuseEvents(rows[i].Place, "%s; if labels hold spaces, put them in quotation marks", rows[i].Fault)
+	}
 	labelColumn, runColumn, hasHeader := volumeColumns(rows)
 	if hasHeader {
 		rows = rows[1:]
@@ -113,9 +116,6 @@ func volumesOf(path files.Path, rows []tables.VerbatimRow) eventList {
 	}
 	list := eventList{volumes: make([]Volume, len(rows))}
 	for i, row := range rows {
-		if row.Fault != "" {
-			return refuseEvents(row.Place, "%s", row.Fault)
-		}
 		run := label(row.Cell(runColumn))
 		if runColumn >= 0 && (run == "" || !hasHeader && !isWhole(run)) {
 			return refuseEvents(row.Place, "%.40q is not the number of a run; %s", run, expected)

@@ -13,8 +13,8 @@ import (
 	"github.com/lesionlab/lesionlab/models/settings"
 )
 
-// manifestColumns are the required ones, with both names for the subject.
-var manifestColumns = []string{"path", "subject", "participant_id"}
+// manifestColumns are the required ones, with each name for the subject.
+var manifestColumns = []string{"path", "subject", "participant_id", "participant id"}
 
 // manifest is a table with a row for each recording.
 type manifest struct {
@@ -43,7 +43,7 @@ func listManifest(path files.Path, selection Selection) (*Cohort, error) {
 	concurrently(len(chosen), func(i int) {
 		member := &cohort.Members[i]
 		if *member = chosen[i].Member; !chosen[i].unlisted {
-			checkFile(member)
+			checkFile(member, " (listed in "+member.Place+")")
 		}
 		if chosen[i].events != nil {
 			list := events.get(*chosen[i].events, readEventsOrVolumes)
@@ -84,7 +84,7 @@ func readManifest(path files.Path) (*manifest, error) {
 		return nil, fmt.Errorf("%s: the manifest has a header but no rows", path)
 	}
 	for _, name := range []string{"path", "subject", "participant_id", "session", "run", "task", "events", "bad", "rate_hz", "tr_s"} {
-		if alike := slices.DeleteFunc(slices.Clone(table.Names), func(other string) bool { return !strings.EqualFold(other, name) }); len(alike) > 1 {
+		if alike := slices.DeleteFunc(slices.Clone(table.Names), func(other string) bool { return !tables.SameName(other, name) }); len(alike) > 1 {
 			return nil, fmt.Errorf("%s: the columns %q and %q could both be meant; rename one", path, alike[0], alike[1])
 		}
 	}

@@ -18,6 +18,7 @@ type keyedTable struct {
 	keyName  string
 	keys     []string // in the order of their first rows
 	rows     map[string][]tables.VerbatimRow
+	targets  []int               // see columnsFor
 	problems []recording.Problem // for one that cannot be read
 }
 
@@ -120,16 +121,26 @@ func (c *Cohort) fill(member *Member, lookups []lookup) {
 			member.Place = rows[0].Place
 		}
 		member.report(l.table.checkRows(l.key)...)
-		for column, name := range l.table.Names {
-			if name == "" || strings.EqualFold(name, "filename") {
-				continue
-			}
-			if index := c.column(name, l.table.Names); index >= len(identityColumns()) {
-				member.Values = padded(member.Values, index+1)
-				member.Values[index] = rows[0].Text(column)
+		targets := c.columnsFor(l.table)
+		member.Values = padded(member.Values, len(c.Columns))
+		for column, target := range targets {
+			if target >= len(identityColumns()) {
+				member.Values[target] = rows[0].Text(column)
 			}
 		}
 	}
+}
+
+// columnsFor returns the cohort's column for each of a table's, or -1.
+func (c *Cohort) columnsFor(table *keyedTable) []int {
+	for _, name := range table.Names[len(table.targets):] {
+		target := -1
+		if name != "" && !strings.EqualFold(name, "filename") {
+			target = c.column(name, table.Names)
+		}
+		table.targets = append(table.targets, target)
+	}
+	return table.targets
 }
 
 func (t *keyedTable) checkRows(key string) (problems []recording.Problem) {

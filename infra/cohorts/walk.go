@@ -108,15 +108,15 @@ func (s *subjectFolder) consider(c candidate, kind datatype, entry fs.DirEntry) 
 		c.report(fatal(c.Path, "it lies in the folder of %s, but its name does not say so; move or rename it", c.Session))
 	}
 	if !entry.Type().IsRegular() {
-		checkFile(&c.Member)
+		checkFile(&c.Member, "")
 	}
 	s.found = append(s.found, c)
 }
 
-func checkFile(member *Member) {
+func checkFile(member *Member, origin string) {
 	if info, err := member.Path.Stat(); err != nil {
-		member.report(fatal(member.Path, "%v", err))
+		member.report(fatal(member.Path, "%v%s", err, origin))
 	} else if !info.Mode().IsRegular() {
-		member.report(fatal(member.Path, "this is a folder or a device, not a recording"))
+		member.report(fatal(member.Path, "this is a folder or a device, not a recording%s", origin))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -14,8 +15,9 @@ import (
 
 // A table that describes other files is small, and each of its cells takes memory of its own.
 const (
-	maxVerbatimBytes = 256 << 20
-	maxVerbatimCells = 20_000_000
+	maxVerbatimBytes   = 256 << 20
+	maxVerbatimCells   = 20_000_000
+	maxVerbatimColumns = 10_000
 )
 
 // Verbatim is a table whose cells are trimmed, and otherwise as written.
@@ -58,6 +60,9 @@ func parseVerbatim(path, text string, names []string) (*Verbatim, error) {
 	}
 	// Unnamed columns before the first name are a row index or a margin.
 	first, end := max(0, slices.IndexFunc(l.names, func(name string) bool { return name != "" })), extent(l.names)
+	if end > maxVerbatimColumns {
+		return nil, fmt.Errorf("the table passes the limit of %d columns", maxVerbatimColumns)
+	}
 	table := &Verbatim{separator: l.body.separator}
 	if l.headerLine > 0 {
 		table.Names = l.names[first:end]
@@ -105,13 +110,24 @@ func NamesInHeader(path files.Path, names ...string) []string {
 }
 
 // Find returns the index of the column with the first of these names that any has, or -1.
+// Failing an exact match, it goes by [SameName].
 func (v *Verbatim) Find(names ...string) int {
 	for _, name := range names {
 		if index := findName(v.Names, name); index >= 0 {
 			return index
 		}
+		if index := slices.IndexFunc(v.Names, func(other string) bool { return SameName(other, name) }); index >= 0 {
+			return index
+		}
 	}
 	return -1
+}
+
+var namePunctuation = strings.NewReplacer(" ", "", "_", "", "-", "", ".", "", "(", "", ")", "", "[", "", "]", "")
+
+// SameName reports whether two names of columns differ at most as "rate_hz" and "Rate (Hz)" do.
+func SameName(a, b string) bool {
+	return strings.EqualFold(namePunctuation.Replace(a), namePunctuation.Replace(b))
 }
 
 // Cell returns the cell of a column, and "" for column -1.

@@ -77,7 +77,7 @@ func (b *Bucket) find(name string) (*entry, error) {
 	switch {
 	case found != nil:
 		return found, nil
-	case listed && name != ".":
+	case listed && name != ".", strings.Contains(name, `\`): // which some services take for a slash
 		return nil, fs.ErrNotExist
 	}
 	found, err := b.describe(name)
