@@ -33,6 +33,12 @@ func IsImage(file files.Path) bool {
 	return extension == ".nii" || extension == ".hdr" || extension == ".img"
 }
 
+// IsText reports whether a file is read as delimited text.
+func IsText(file files.Path) bool {
+	_, extension := split(file)
+	return extension == ".csv" || extension == ".tsv" || extension == ".txt"
+}
+
 // Open opens a recording of signals. The options apply only to text.
 func Open(file files.Path, options delimited.Options) (recording.Reader, error) {
 	switch _, extension := split(file); extension {
@@ -42,7 +48,8 @@ func Open(file files.Path, options delimited.Options) (recording.Reader, error) 
 		return brainvision.Open(file)
 	case ".set":
 		return eeglab.Open(file)
-	case ".csv", ".tsv", ".txt":
+	}
+	if IsText(file) {
 		return delimited.Open(file, options)
 	}
 	if IsImage(file) {
