@@ -26,3 +26,6 @@ func Permanent(err error) bool {
 	_, ok := errors.AsType[permanentError](err)
 	return ok
 }
+
+// Lacking reports whether saving the object again would cure the error.
+func Lacking(err error) bool { return errors.Is(err, ErrNotFound) || errors.Is(err, ErrCorrupt) }

@@ -1,0 +1,198 @@
+// Package intake reads a cohort's files, finds every problem in them, and gives the store their
+// samples without their headers. It is the only code that sees both names and recordings.
+package intake
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/lesionlab/lesionlab/infra/cohorts"
+	"github.com/lesionlab/lesionlab/infra/files"
+	"github.com/lesionlab/lesionlab/infra/formats/recordings"
+	"github.com/lesionlab/lesionlab/models/cohort"
+	"github.com/lesionlab/lesionlab/models/encode"
+	"github.com/lesionlab/lesionlab/models/prepare"
+	"github.com/lesionlab/lesionlab/models/recording"
+	"github.com/lesionlab/lesionlab/models/settings"
+)
+
+// Examiner examines cohorts, and reads each file once however many variants name it.
+type Examiner struct {
+	// Folder is what paths are relative to.
+	Folder files.Path
+	// Progress, if set, is told of each file that has been read.
+	Progress func(done, total int)
+	surveys  sync.Map
+}
+
+// Examined is a cohort after every file has been read. The recordings with a fatal problem are
+// in the roster's problems and nowhere else.
+type Examined struct {
+	Cohort *cohort.Cohort
+	Roster *cohort.Roster
+	// Listed counts the recordings that were selected, usable or not.
+	Listed int
+
+	request *cohort.Request
+	root    files.Path
+	// members are those still in the running, and in the end those of the cohort.
+	members []*member
+	layout  *prepare.VoxelLayout
+	// layoutDigest covers the mask and the clusters.
+	layoutDigest string
+}
+
+// member is a recording under examination.
+type member struct {
+	cohorts.Member
+	*surveyed
+	entry    cohort.Recording
+	label    string
+	channels []int
+	// seconds is an image's repetition time, and runs the number of volumes in each of its runs.
+	seconds float64
+	runs    []int
+}
+
+func (m *member) warn(format string, arguments ...any) {
+	m.Problems = append(m.Problems, recording.Problem{Text: fmt.Sprintf(format, arguments...)})
+}
+
+func (m *member) refuse(format string, arguments ...any) {
+	m.Problems = append(m.Problems, recording.Problem{Fatal: true, Text: fmt.Sprintf(format, arguments...)})
+}
+
+func (m *member) usable() bool { return !slices.ContainsFunc(m.Problems, isFatal) }
+
+func isFatal(problem recording.Problem) bool { return problem.Fatal }
+
+// Examine reads a cohort. Its error is a settings.Problem relative to the request, or a failure
+// to list the cohort at all.
+func (x *Examiner) Examine(ctx context.Context, request *cohort.Request) (*Examined, error) {
+	e := &Examined{request: request, Roster: &cohort.Roster{}}
+	listed, err := e.list(ctx, x.Folder)
+	if err != nil {
+		return nil, err
+	}
+	e.Cohort = &cohort.Cohort{Preprocess: request.Preprocess, Encoder: request.Encoder, ByEvent: request.ByEvent(), AllowExclusion: request.AllowExclusion}
+	if err := e.chooseByLabel(listed); err != nil {
+		return nil, err
+	}
+	defaultEncoder := encode.StepForward
+	if recordings.IsImage(e.members[0].Path) {
+		e.Cohort.Cutting, defaultEncoder = prepare.Volumes, encode.Level
+	} else if request.ByEvent() {
+		e.Cohort.Cutting = prepare.Epochs
+	}
+	if err := e.Cohort.Encoder.Resolve(defaultEncoder); err != nil {
+		return nil, settings.Under("encoder", err)
+	}
+	if trial := request.Preprocess; trial.Resolve(e.Cohort.Cutting, max(len(trial.Channels), manyChannels)) != nil {
+		return nil, e.resolvePreprocess(max(len(trial.Channels), manyChannels)) // before any file is read
+	}
+	if err := x.survey(ctx, e); err != nil {
+		return nil, err
+	}
+	if e.Cohort.Cutting == prepare.Volumes {
+		err = e.examineImages(ctx, x.Folder)
+	} else {
+		err = e.examineSignals()
+	}
+	if err == nil && request.ByEvent() {
+		err = e.findEvents()
+	}
+	if err != nil {
+		return nil, err
+	}
+	e.findDuplicates()
+	e.conclude()
+	return e, nil
+}
+
+// manyChannels stands in for their number until that is known.
+const manyChannels = 64
+
+func (e *Examined) resolvePreprocess(channels int) error {
+	return settings.Under("preprocess", e.Cohort.Preprocess.Resolve(e.Cohort.Cutting, channels))
+}
+
+func (e *Examined) list(ctx context.Context, folder files.Path) (*cohorts.Cohort, error) {
+	path, err := files.Resolve(ctx, folder, string(e.request.Cohort))
+	if err != nil {
+		return nil, settings.Under("cohort", err)
+	}
+	info, err := path.Stat()
+	if err != nil {
+		return nil, settings.Problemf("cohort", "%s: %v", path, err)
+	}
+	if e.root = path; !info.IsDir() {
+		if e.root = path.Dir(); recordings.IsImage(path) || !cohorts.IsManifest(path) && e.request.Label == "" || e.request.ByEvent() && !cohorts.IsManifest(path) {
+			return cohorts.Single(path), nil
+		}
+	}
+	r := e.request
+	return cohorts.List(path, cohorts.Selection{Modality: r.Modality, Task: r.Task, Sessions: r.Sessions, Derivatives: r.Derivatives})
+}
+
+// shown returns a path relative to the cohort, so that outputs do not depend on where it lies.
+func (e *Examined) shown(path string) string {
+	return strings.ReplaceAll(path, strings.TrimSuffix(e.root.String(), "/")+"/", "")
+}
+
+// conclude numbers the subjects of the usable recordings, and gathers everyone's problems.
+func (e *Examined) conclude() {
+	e.Listed = len(e.members)
+	for _, m := range e.members {
+		for _, problem := range m.Problems {
+			if problem.File != "" && problem.File != m.Path.String() {
+				problem.Text = problem.File + ": " + problem.Text
+			}
+			problem.File = m.Path.String()
+			e.Roster.Problems = append(e.Roster.Problems, problem)
+		}
+	}
+	for i := range e.Roster.Problems {
+		problem := &e.Roster.Problems[i]
+		if e.root.String() != "." {
+			problem.File, problem.Text = e.shown(problem.File), e.shown(problem.Text)
+		}
+	}
+	e.members = slices.DeleteFunc(e.members, func(m *member) bool { return !m.usable() })
+	subjects := map[string]int{}
+	for _, m := range e.members {
+		if _, seen := subjects[m.Subject]; !seen {
+			subjects[m.Subject] = len(subjects)
+		}
+		m.entry.Subject = subjects[m.Subject]
+		e.Cohort.Recordings = append(e.Cohort.Recordings, m.entry)
+		e.Roster.Entries = append(e.Roster.Entries, cohort.Entry{Subject: m.Subject, File: cmp.Or(e.shown(m.Path.String()), m.Path.Base())})
+	}
+}
+
+// Unusable counts the recordings, and subjects without one, that have a fatal problem.
+func (e *Examined) Unusable() int {
+	unusable := map[string]bool{}
+	for _, problem := range e.Roster.Problems {
+		if problem.Fatal {
+			unusable[problem.File] = true
+		}
+	}
+	return len(unusable)
+}
+
+// onEveryCore runs work for each index, and stops at the first error.
+func onEveryCore(ctx context.Context, count int, work func(i int) error) error {
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0) + 1) // one may be waiting for a disk or a bucket
+	for i := 0; i < count && running.Err() == nil; i++ {
+		group.Go(func() error { return work(i) })
+	}
+	return cmp.Or(group.Wait(), ctx.Err())
+}

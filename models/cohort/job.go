@@ -1,0 +1,82 @@
+package cohort
+
+import (
+	"context"
+	"slices"
+
+	"github.com/lesionlab/lesionlab/models/encode"
+	"github.com/lesionlab/lesionlab/models/prepare"
+	"github.com/lesionlab/lesionlab/models/recording"
+)
+
+// Job is the preparation of one recording. It holds nothing of any other recording, nor a label
+// of the whole, so its product can serve every fold and every later study.
+type Job struct {
+	Signal string `json:"signal"`
+	prepare.Job
+	Encoder encode.Settings `json:"encoder"`
+}
+
+// Job returns the preparation of a recording.
+func (c *Cohort) Job(recording int) *Job {
+	r := &c.Recordings[recording]
+	return &Job{r.Signal, prepare.Job{Settings: c.Preprocess, Cutting: c.Cutting, Events: r.Events, Bad: r.Bad}, c.Encoder}
+}
+
+// Prepared describes the product of a job, apart from its records.
+type Prepared struct {
+	Outcome
+	// Encoder has the parameters that were fitted to the recording, if any were.
+	Encoder encode.Settings `json:"encoder"`
+	Places  []Place         `json:"places"`
+}
+
+// Place is where a sample came from, with the class of its event or -1.
+type Place struct {
+	Onset   float64 `json:"onset"`
+	Stretch int     `json:"stretch,omitempty"`
+	Class   int     `json:"class"`
+}
+
+// Run passes on a record for each sample of the signal: its spike trains.
+func (j *Job) Run(ctx context.Context, signal recording.Reader, emit func(record []byte) error) (*Prepared, error) {
+	prepared := &Prepared{Encoder: j.Encoder}
+	var err error
+	if j.Encoder.Fit {
+		if prepared.Encoder, err = j.fit(ctx, signal); err != nil {
+			return nil, err
+		}
+	}
+	encoder := encode.New(prepared.Encoder)
+	var record []byte
+	prepared.Tally, err = prepare.Cut(ctx, signal, &j.Job, func(sample *prepare.Sample) error {
+		prepared.Places = append(prepared.Places, Place{sample.Onset, sample.Stretch, sample.Class})
+		record = encoder.Encode(sample.Signals).AppendTo(record[:0])
+		return emit(record)
+	})
+	return prepared, err
+}
+
+// fit uses samples spread evenly over the recording, of a bounded total size.
+func (j *Job) fit(ctx context.Context, signal recording.Reader) (encode.Settings, error) {
+	const mostValues = 1 << 22
+	var kept [][][]float32
+	seen, stride := 0, 1
+	_, err := prepare.Cut(ctx, signal, &j.Job, func(sample *prepare.Sample) error {
+		if seen++; (seen-1)%stride != 0 {
+			return nil
+		}
+		var copies [][]float32
+		for _, values := range sample.Signals {
+			copies = append(copies, slices.Clone(values))
+		}
+		if kept = append(kept, copies); len(kept) > 1 && len(kept)*len(copies)*len(copies[0]) > mostValues {
+			for i := 0; i < len(kept); i += 2 {
+				kept[i/2] = kept[i]
+			}
+			kept, stride = kept[:(len(kept)+1)/2], 2*stride
+		}
+		return nil
+	})
+	return encode.Fit(j.Encoder, slices.Concat(kept...)), err
+}
