@@ -55,6 +55,13 @@ func (l *Library) aggregate(ctx context.Context, plan *study.Plan) (*results.Fin
 	if err != nil {
 		return nil, nil, err
 	}
+	names, err := l.rosters(ctx, plan, findings)
+	if err != nil {
+		return nil, nil, err
+	}
+	for i := range predictions {
+		names.name(&predictions[i])
+	}
 	var attributions []results.Attribution
 	for _, block := range plan.Attributions {
 		stored, err := l.needPiece(ctx, block.Piece)

@@ -14,6 +14,7 @@ import (
 	"github.com/lesionlab/lesionlab/activities/report"
 	"github.com/lesionlab/lesionlab/infra/store"
 	"github.com/lesionlab/lesionlab/models/analysis"
+	"github.com/lesionlab/lesionlab/models/cohort"
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/family"
 	"github.com/lesionlab/lesionlab/models/study"
@@ -26,12 +27,14 @@ type Library struct {
 	families []family.Family
 	// recent spares each block the work of decoding its study and planning it again.
 	recent *lru.Cache[string, *openStudy]
+	cohorts *lru.Cache[string, *cohort.Cohort]
 }
 
 // NewLibrary returns a library that understands studies of these families.
 func NewLibrary(objects *store.Store, families []family.Family) *Library {
 	recent, _ := lru.New[string, *openStudy](8) // fails only for a size below 1
-	return &Library{objects, families, recent}
+	cohorts, _ := lru.New[string, *cohort.Cohort](8)
+	return &Library{objects, families, recent, cohorts}
 }
 
 // submission is the object that a plan's key names. Every other key of a run follows from it.
@@ -45,7 +48,9 @@ type submission struct {
 func Revisions(s *study.Study) map[string]int {
 	revisions := map[string]int{"inputs": dataset.Revision, "trials": trial.Revision, "analysis": analysis.Revision, "report": report.Revision}
 	for _, variant := range s.Variants {
-		revisions[variant.Family.Kind] = variant.Family.Revision
+		if revisions[variant.Family.Kind] = variant.Family.Revision; variant.Roster != "" {
+			revisions["recordings"] = cohort.Revision
+		}
 	}
 	return revisions
 }
@@ -53,10 +58,8 @@ func Revisions(s *study.Study) map[string]int {
 // Submit stores a study with its encoded inputs, which are keyed by digest, and returns the key
 // of its plan. From then on workers need nothing but the store.
 func (l *Library) Submit(ctx context.Context, s *study.Study, inputs map[string][]byte) (string, error) {
-	for digest, content := range inputs {
-		if err := l.ensure(ctx, study.InputKey(digest), content); err != nil {
-			return "", err
-		}
+	if err := l.SaveInputs(ctx, inputs); err != nil {
+		return "", err
 	}
 	resolved, err := json.Marshal(s)
 	if err != nil {
@@ -70,6 +73,16 @@ func (l *Library) Submit(ctx context.Context, s *study.Study, inputs map[string]
 	return key, l.ensure(ctx, key, content)
 }
 
+// SaveInputs stores encoded inputs, which are keyed by digest.
+func (l *Library) SaveInputs(ctx context.Context, inputs map[string][]byte) error {
+	for digest, content := range inputs {
+		if err := l.ensure(ctx, study.InputKey(digest), content); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (l *Library) ensure(ctx context.Context, key string, content []byte) error {
 	if stored, err := l.has(ctx, key); stored || err != nil {
 		return err
@@ -80,7 +93,7 @@ func (l *Library) ensure(ctx context.Context, key string, content []byte) error 
 // has reports whether every object exists and passes its checksum.
 func (l *Library) has(ctx context.Context, keys ...string) (bool, error) {
 	for _, key := range keys {
-		if _, err := l.objects.Load(ctx, key); lacking(err) {
+		if _, err := l.objects.Load(ctx, key); store.Lacking(err) {
 			return false, nil
 		} else if err != nil {
 			return false, err
@@ -89,18 +102,18 @@ func (l *Library) has(ctx context.Context, keys ...string) (bool, error) {
 	return true, nil
 }
 
-// lacking reports whether computing the object again would cure the error.
-func lacking(err error) bool {
-	return errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrCorrupt)
-}
-
 // need loads an object that an earlier stage has already saved or checked.
 func (l *Library) need(ctx context.Context, key string) ([]byte, error) {
 	content, err := l.objects.Load(ctx, key)
-	if lacking(err) {
-		return nil, store.MarkPermanent(fmt.Errorf("%w; it was lost during the run, and running the study again will restore it", err))
+	return content, lost(err)
+}
+
+// lost explains the absence of an object that an earlier stage has already saved or checked.
+func lost(err error) error {
+	if store.Lacking(err) {
+		return store.MarkPermanent(fmt.Errorf("%w; it was lost during the run, and running the study again will restore it", err))
 	}
-	return content, err
+	return err
 }
 
 func (l *Library) needTable(ctx context.Context, key string) (*dataset.Table, error) {
@@ -109,6 +122,9 @@ func (l *Library) needTable(ctx context.Context, key string) (*dataset.Table, er
 		return nil, err
 	}
 	table, err := dataset.Decode(content)
+	if err == nil && table.Cohort != nil {
+		l.attachSpikes(table.Cohort)
+	}
 	return table, fromModel(err)
 }
 
@@ -125,7 +141,7 @@ func (l *Library) open(ctx context.Context, key string) (*openStudy, error) {
 		return opened, nil
 	}
 	content, err := l.objects.Load(ctx, key)
-	if lacking(err) {
+	if store.Lacking(err) {
 		return nil, store.MarkPermanent(fmt.Errorf("the worker's store, %s, does not hold this study; give the run and its workers the same --store", l.objects.Location()))
 	} else if err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lesionlab/lesionlab/infra/store"
 	"github.com/lesionlab/lesionlab/models/family"
 	"github.com/lesionlab/lesionlab/models/study"
 )
@@ -65,7 +66,7 @@ func (l *Library) findStart(ctx context.Context, piece study.Piece) (start, erro
 	}
 	for _, count := range slices.Backward(counts) {
 		content, err := l.objects.Load(ctx, piece.Prefix+strconv.Itoa(count))
-		if lacking(err) {
+		if store.Lacking(err) {
 			continue
 		} else if err != nil {
 			return start{}, err

@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"github.com/lesionlab/lesionlab/models/analysis"
-	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/study"
 )
 
 // The names of the stages' activities.
 const (
+	EncodeRecordings = "EncodeRecordings"
 	PrepareInputs     = "PrepareInputs"
 	TrainHealthy      = "TrainHealthy"
 	DamageAndEvaluate = "DamageAndEvaluate"
@@ -29,6 +29,8 @@ type Round struct {
 type Stage struct {
 	Activity string `json:"stage"`
 	Blocks   int    `json:"blocks"`
+	// Plan, if set, is what its blocks belong to in place of the round's plan.
+	Plan string `json:"plan,omitempty"`
 }
 
 // Work is one round's stages, each of which needs the one before it to have finished.
@@ -53,7 +55,8 @@ func (l *Library) next(ctx context.Context, round Round) (Work, error) {
 	}
 	if inputs := len(opened.Preparations()); inputs > 0 {
 		if round.Number--; round.Number < 0 {
-			return Work{Plan: round.Plan, Stages: []Stage{{PrepareInputs, inputs}}}, nil
+			stages, err := l.encodingStages(ctx, opened.Study)
+			return Work{Plan: round.Plan, Stages: append(stages, Stage{Activity: PrepareInputs, Blocks: inputs})}, err
 		}
 	}
 	if _, err := l.plan(ctx, round.Plan); err != nil {
@@ -70,79 +73,32 @@ func (l *Library) next(ctx context.Context, round Round) (Work, error) {
 	return work, err
 }
 
+// encodingStages returns a stage for each of a study's cohorts.
+func (l *Library) encodingStages(ctx context.Context, s *study.Study) ([]Stage, error) {
+	var stages []Stage
+	for _, preparation := range s.Preparations() {
+		if preparation.Recipe.Form == "" {
+			continue
+		}
+		c, err := l.cohort(ctx, preparation.From)
+		if err != nil {
+			return nil, err
+		}
+		if stage := EncodingStage(preparation.From, c); !slices.Contains(stages, stage) {
+			stages = append(stages, stage)
+		}
+	}
+	return stages, nil
+}
+
 func stagesOf(plan *study.Plan, last bool) []Stage {
-	stages := []Stage{{TrainHealthy, len(plan.Trainings)}, {DamageAndEvaluate, len(plan.Evaluations)}}
+	stages := []Stage{{Activity: TrainHealthy, Blocks: len(plan.Trainings)}, {Activity: DamageAndEvaluate, Blocks: len(plan.Evaluations)}}
 	if !last {
 		return stages
 	}
 	if len(plan.Attributions) > 0 {
-		stages = append(stages, Stage{Attribute, len(plan.Attributions)})
+		stages = append(stages, Stage{Activity: Attribute, Blocks: len(plan.Attributions)})
 	}
-	return append(stages, Stage{Aggregate, 1}, Stage{WriteReport, 1})
+	return append(stages, Stage{Activity: Aggregate, Blocks: 1}, Stage{Activity: WriteReport, Blocks: 1})
 }
 
-// Standing is how much of a stage the store already holds.
-type Standing struct {
-	Stage
-	Stored int `json:"stored"`
-}
-
-// Outlook is the first round of a study that still needs work, or else its last.
-type Outlook struct {
-	Plan   *study.Plan
-	Stages []Standing
-	// Last is false if the results of this round decide further work.
-	Last bool
-}
-
-// Survey counts the blocks of each stage that a run would reuse. It changes nothing.
-func (l *Library) Survey(ctx context.Context, s *study.Study, prepared map[string]*dataset.Table) (Outlook, error) {
-	// The stored trials may be longer than this study's, and only a run would cut them to size.
-	load := loaderOf(func(piece study.Piece) (storedRun, error) {
-		found, err := l.findStart(ctx, piece)
-		return found.storedRun, err
-	})
-	for finished := 0; ; finished++ {
-		plan, last, err := analysis.Next(s, prepared, finished, load)
-		if err != nil {
-			return Outlook{}, err
-		}
-		standings, err := l.standings(ctx, plan, last)
-		if err != nil || last || slices.ContainsFunc(standings, func(s Standing) bool { return s.Stored < s.Blocks }) {
-			return Outlook{plan, standings, last}, err
-		}
-	}
-}
-
-func (l *Library) standings(ctx context.Context, plan *study.Plan, last bool) ([]Standing, error) {
-	hasPieces := func(pieces ...study.Piece) (bool, error) {
-		for _, piece := range pieces {
-			if found, err := l.findStart(ctx, piece); err != nil || found.missing().Len() > 0 {
-				return false, err
-			}
-		}
-		return true, nil
-	}
-	preparations, outputs := plan.Preparations(), outputsOf(plan)
-	isStored := map[string]func(block int) (bool, error){
-		PrepareInputs:     func(block int) (bool, error) { return l.has(ctx, preparations[block].Key) },
-		TrainHealthy:      func(block int) (bool, error) { return hasPieces(plan.Trainings[block].Checkpoints) },
-		DamageAndEvaluate: func(block int) (bool, error) { return hasPieces(plan.Evaluations[block].Trials()...) },
-		Attribute:         func(block int) (bool, error) { return hasPieces(plan.Attributions[block].Piece) },
-		Aggregate:         func(int) (bool, error) { return l.has(ctx, outputs.aggregated()...) },
-		WriteReport:       func(int) (bool, error) { return l.has(ctx, outputs.report) },
-	}
-	var standings []Standing
-	for _, stage := range slices.Insert(stagesOf(plan, last), 0, Stage{PrepareInputs, len(preparations)}) {
-		standing := Standing{Stage: stage}
-		for block := range stage.Blocks {
-			if stored, err := isStored[stage.Activity](block); err != nil {
-				return nil, err
-			} else if stored {
-				standing.Stored++
-			}
-		}
-		standings = append(standings, standing)
-	}
-	return standings, nil
-}

@@ -1,6 +1,12 @@
 package activities
 
-import "context"
+import (
+	"context"
+
+	"github.com/lesionlab/lesionlab/models/cohort"
+	"github.com/lesionlab/lesionlab/models/dataset"
+	"github.com/lesionlab/lesionlab/models/encode"
+)
 
 // PrepareInputs turns one decoded input into the form that models take.
 func (a *Activities) PrepareInputs(ctx context.Context, block Block) (Tally, error) {
@@ -13,13 +19,17 @@ func (a *Activities) PrepareInputs(ctx context.Context, block Block) (Tally, err
 		if stored, err := a.library.has(ctx, preparation.Key); stored || err != nil {
 			return false, err
 		}
-		decoded, err := a.library.needTable(ctx, preparation.From)
+		prepared, err := a.library.needTable(ctx, preparation.From)
 		if err != nil {
 			return false, err
 		}
-		prepared, err := preparation.Recipe.Prepare(decoded)
+		if prepared.Cohort != nil {
+			err = a.library.gather(ctx, prepared, preparation.Recipe.Form)
+		} else if prepared, err = preparation.Recipe.Prepare(prepared); err != nil {
+			err = errUnchecked
+		}
 		if err != nil {
-			return false, errUnchecked
+			return false, err
 		}
 		content, err := prepared.Encode()
 		if err != nil {
@@ -27,4 +37,29 @@ func (a *Activities) PrepareInputs(ctx context.Context, block Block) (Tally, err
 		}
 		return true, a.library.objects.Save(ctx, preparation.Key, content)
 	})
+}
+
+// gather gives an encoded cohort its cases, and their features if the form has any.
+func (l *Library) gather(ctx context.Context, table *dataset.Table, form string) error {
+	c := table.Cohort
+	products := make([]*cohort.Prepared, len(c.Recordings))
+	err := together(len(products), func(i int) (err error) {
+		products[i], err = l.Product(ctx, c.Job(i))
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if err := c.Gather(products); err != nil || form == cohort.Trains {
+		return err
+	}
+	width, ranges := len(c.FeatureNames(form)), c.CasesOf()
+	table.Arrays = []dataset.Array{{Name: form, Shape: []int{len(c.Cases), width}, Values: make([]float32, len(c.Cases)*width)}}
+	return together(len(ranges), func(i int) error { return c.CountSpikes(ctx, i, ranges[i][0], table.Arrays[0].Values) })
+}
+
+func (l *Library) attachSpikes(c *cohort.Cohort) {
+	c.Spikes = func(ctx context.Context, recording int, visit func(int, encode.Trains) error) error {
+		return l.Spikes(ctx, c.Job(recording), visit)
+	}
 }

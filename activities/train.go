@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/lesionlab/lesionlab/infra/store"
 	"github.com/lesionlab/lesionlab/models/family"
 	"github.com/lesionlab/lesionlab/models/study"
 )
@@ -33,7 +34,7 @@ func (l *Library) train(ctx context.Context, training study.Training) (bool, err
 	computed, err := l.complete(ctx, training.Checkpoints, func(missing family.Span) (family.Records, error) {
 		snapshotKey = fmt.Sprintf("snapshots/%s.from-%d", training.Checkpoints.Key(), missing.First)
 		last, err := l.objects.Load(ctx, snapshotKey)
-		if err != nil && !lacking(err) {
+		if err != nil && !store.Lacking(err) {
 			return family.Records{}, err
 		}
 		isStored = err == nil

@@ -62,7 +62,7 @@ func publish(dir, studyFolder string, result *finished) error {
 	}
 	for _, variant := range result.Study.Variants {
 		for i, input := range variant.Design.Inputs() {
-			if record := (inputRecord{input.Key, string(input.Source.File + input.Source.Folder), variant.Inputs[i]}); !slices.Contains(m.Inputs, record) {
+			if record := (inputRecord{input.Key, input.Source.Path(), variant.Inputs[i]}); !slices.Contains(m.Inputs, record) {
 				m.Inputs = append(m.Inputs, record)
 			}
 		}

@@ -3,6 +3,7 @@
 package workflows
 
 import (
+	"cmp"
 	"time"
 
 	"go.temporal.io/sdk/temporal"
@@ -45,7 +46,7 @@ func Study(ctx workflow.Context, request Request) (Result, error) {
 			return Result{}, err
 		}
 		for _, stage := range work.Stages {
-			if err := runner.run(ctx, Range{Plan: work.Plan, Activity: stage.Activity, End: stage.Blocks}); err != nil {
+			if err := runner.run(ctx, Range{Plan: cmp.Or(stage.Plan, work.Plan), Activity: stage.Activity, End: stage.Blocks}); err != nil {
 				return Result{}, err
 			}
 		}

@@ -81,7 +81,7 @@ func (x *Examiner) Examine(ctx context.Context, request *cohort.Request) (*Exami
 	if err != nil {
 		return nil, err
 	}
-	e.Cohort = &cohort.Cohort{Preprocess: request.Preprocess, Encoder: request.Encoder, ByEvent: request.ByEvent(), AllowExclusion: request.AllowExclusion}
+	e.Cohort = &cohort.Cohort{Revision: cohort.Revision, Preprocess: request.Preprocess, Encoder: request.Encoder, ByEvent: request.ByEvent(), AllowExclusion: request.AllowExclusion}
 	if err := e.chooseByLabel(listed); err != nil {
 		return nil, err
 	}
@@ -174,17 +174,6 @@ func (e *Examined) conclude() {
 		e.Cohort.Recordings = append(e.Cohort.Recordings, m.entry)
 		e.Roster.Entries = append(e.Roster.Entries, cohort.Entry{Subject: m.Subject, File: cmp.Or(e.shown(m.Path.String()), m.Path.Base())})
 	}
-}
-
-// Unusable counts the recordings, and subjects without one, that have a fatal problem.
-func (e *Examined) Unusable() int {
-	unusable := map[string]bool{}
-	for _, problem := range e.Roster.Problems {
-		if problem.Fatal {
-			unusable[problem.File] = true
-		}
-	}
-	return len(unusable)
 }
 
 // onEveryCore runs work for each index, and stops at the first error.

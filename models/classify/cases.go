@@ -22,10 +22,15 @@ type Cases struct {
 	groupColumn   string
 	// constant names the columns that hold a single value.
 	constant []string
+	// source is what the cases came from, and preparation says how, for recordings.
+	source, preparation string
 }
 
 // NewCases checks the table that data.Input names.
 func NewCases(table *dataset.Table, data *Data, split Split) (*Cases, error) {
+	if table.Cohort != nil {
+		return newRecordedCases(table, data, split)
+	}
 	if len(table.Columns) == 0 {
 		return nil, settings.Problemf("task.data.table", "is not a table of cases")
 	}
@@ -33,7 +38,7 @@ func NewCases(table *dataset.Table, data *Data, split Split) (*Cases, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Cases{Folds: split.Folds, groupColumn: cmp.Or(split.Group, data.Subject)}
+	c := &Cases{Folds: split.Folds, source: "a table", groupColumn: cmp.Or(split.Group, data.Subject)}
 	if c.Classes, err = completeLevels(table, data.Label); err != nil {
 		return nil, err
 	}
@@ -133,7 +138,10 @@ func (c *Cases) Describe() string {
 	for class, count := range c.Classes.counts() {
 		classes = append(classes, fmt.Sprintf("%d %s", count, c.Classes.Names[class]))
 	}
-	text := fmt.Sprintf("The task was to classify %d cases (%s) from a table.", c.Rows(), strings.Join(classes, ", "))
+	text := fmt.Sprintf("The task was to classify %d cases (%s) from %s.", c.Rows(), strings.Join(classes, ", "), c.source)
+	if c.preparation != "" {
+		text += " " + c.preparation
+	}
 	if len(c.constant) > 0 {
 		text += fmt.Sprintf(" Columns whose filled cells were all alike had no effect (%.200s).", strings.Join(c.constant, ", "))
 	}

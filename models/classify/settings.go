@@ -5,6 +5,7 @@ package classify
 import (
 	"slices"
 
+	"github.com/lesionlab/lesionlab/models/cohort"
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/settings"
 )
@@ -14,14 +15,15 @@ const DefaultFolds = 5
 
 // Data is the task.data section of a study.
 type Data struct {
-	Table       settings.Path `json:"table" required:"yes" help:"A text table with one case in each row."`
-	Label       string        `json:"label" required:"yes" help:"The column that holds each case's class."`
+	Table       settings.Path `json:"table,omitempty" help:"A text table with one case in each row."`
+	Label       string        `json:"label" required:"yes" help:"The column that holds each case's class. For a cohort, event takes classes from the events within recordings."`
 	Subject     string        `json:"subject,omitempty" help:"The column that says whose case a row is. A subject's rows stay in one fold."`
 	Ignore      []string      `json:"ignore,omitempty" help:"Columns to leave out."`
 	Categorical []string      `json:"categorical,omitempty" help:"Columns to treat as categories, even if they hold numbers or look like identifiers."`
 	Numeric     []string      `json:"numeric,omitempty" help:"Columns of numbers to use although they look like identifiers."`
 	Decimal     string        `json:"decimal,omitempty" oneof:"point comma" help:"The table's decimal mark, if it is ambiguous."`
 	Header      *bool         `json:"header,omitempty" help:"Whether the table has a header row, if that is ambiguous."`
+	cohort.Settings
 }
 
 // Split is the task.split section of a study.
@@ -30,8 +32,11 @@ type Split struct {
 	Group string `json:"group,omitempty" help:"A column, such as the site, whose rows stay together in one fold."`
 }
 
-// Input names the table.
+// Input names the table or cohort.
 func (d *Data) Input(split Split) dataset.Input {
+	if d.Cohort != "" {
+		return dataset.Input{Key: "task.data", Source: dataset.Source{Cohort: d.request(split)}, Recipe: dataset.Recipe{Form: d.form()}, Trains: true}
+	}
 	text := slices.Concat([]string{d.Label, d.Subject, split.Group}, d.Ignore, d.Categorical)
 	text = slices.DeleteFunc(text, func(name string) bool { return name == "" })
 	return dataset.Input{

@@ -1,6 +1,7 @@
 package cohort
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -13,6 +14,7 @@ import (
 // Cohort is checked recordings with their labels. People are numbers here, and their names are in
 // a Roster.
 type Cohort struct {
+	Revision int `json:"revision"`
 	Cutting prepare.Cutting `json:"cutting"`
 	// Preprocess and Encoder are resolved.
 	Preprocess prepare.Settings `json:"preprocess"`
@@ -30,7 +32,7 @@ type Cohort struct {
 	// Outcomes has an item for each recording.
 	Outcomes []Outcome `json:"outcomes,omitempty"`
 	// Spikes streams the samples of a recording. Whoever holds the store sets it.
-	Spikes func(recording int, visit func(sample int, trains encode.Trains) error) error `json:"-"`
+	Spikes func(ctx context.Context, recording int, visit func(sample int, trains encode.Trains) error) error `json:"-"`
 }
 
 // Channel is an electrode, or a cluster of voxels with its position in mm.

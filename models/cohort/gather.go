@@ -1,6 +1,7 @@
 package cohort
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/lesionlab/lesionlab/models/encode"
@@ -50,8 +51,8 @@ func (c *Cohort) CasesOf() [][2]int {
 }
 
 // EachSample streams the samples of one recording, each with its case. first is the recording's first case.
-func (c *Cohort) EachSample(recording, first int, visit func(which int, trains encode.Trains) error) error {
-	return c.Spikes(recording, func(sample int, trains encode.Trains) error {
+func (c *Cohort) EachSample(ctx context.Context, recording, first int, visit func(which int, trains encode.Trains) error) error {
+	return c.Spikes(ctx, recording, func(sample int, trains encode.Trains) error {
 		if c.ByEvent {
 			return visit(first+sample, trains)
 		}

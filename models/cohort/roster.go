@@ -1,9 +1,11 @@
 package cohort
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/lesionlab/lesionlab/models/recording"
+	"github.com/lesionlab/lesionlab/models/results"
 )
 
 // Roster holds the names that a Cohort lacks. It is read only for outputs and the terminal.
@@ -31,4 +33,23 @@ func (r *Roster) Reveal(c *Cohort, message string) string {
 		message = strings.ReplaceAll(message, c.Recordings[i].Alias(), r.Entries[i].File)
 	}
 	return message
+}
+
+// Account says what became of every recording of a prepared cohort.
+func (r *Roster) Account(c *Cohort) results.Cohort {
+	account := results.Cohort{Unselected: r.Unselected, Problems: slices.Clone(r.Problems)}
+	subjects := map[int]bool{}
+	for i, outcome := range c.Outcomes {
+		if outcome.Unusable != "" {
+			account.Problems = append(account.Problems, recording.Problem{File: r.Entries[i].File, Fatal: true, Text: outcome.Unusable})
+			continue
+		}
+		subjects[c.Recordings[i].Subject] = true
+		account.Recordings++
+		account.Samples += outcome.Samples
+		account.Rejected += outcome.Rejected
+		account.Incomplete += outcome.Incomplete
+	}
+	account.Subjects = len(subjects)
+	return account
 }

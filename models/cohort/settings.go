@@ -43,7 +43,7 @@ type Request struct {
 	// Decimal is that of text recordings.
 	Decimal string `json:"decimal,omitempty" oneof:"point comma" help:"The decimal mark of text recordings, if it is ambiguous."`
 	// Columns names further columns that each recording must have a value in.
-	Columns []Column `json:"-"`
+	Columns []Column
 }
 
 // Column is a column of a cohort's tables, and the key of the study that names it.

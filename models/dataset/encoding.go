@@ -7,6 +7,8 @@ import (
 	"errors"
 	"math"
 	"slices"
+
+	"github.com/lesionlab/lesionlab/models/cohort"
 )
 
 // An encoded table is one line of JSON followed by the numbers, column after column and then
@@ -15,6 +17,7 @@ type encodedTable struct {
 	Rows, Width, Height int
 	Columns             []encodedColumn
 	Arrays              []encodedArray `json:",omitempty"`
+	Cohort *cohort.Cohort `json:",omitempty"`
 }
 
 // An array's values are little-endian float32.
@@ -33,7 +36,7 @@ type encodedColumn struct {
 
 // Encode returns the table's content, without Places. Equal content gives equal bytes.
 func (t *Table) Encode() ([]byte, error) {
-	header := encodedTable{Rows: t.Rows(), Width: t.Width, Height: t.Height}
+	header := encodedTable{Rows: t.Rows(), Width: t.Width, Height: t.Height, Cohort: t.Cohort}
 	for _, column := range t.Columns {
 		size := 0
 		if slices.ContainsFunc(column.Numbers, func(v float64) bool { return v < 0 || v > 255 || v != math.Trunc(v) }) {
@@ -75,7 +78,7 @@ func Decode(encoded []byte) (*Table, error) {
 	if err := json.Unmarshal(line, &header); err != nil {
 		return nil, err
 	}
-	table := &Table{Width: header.Width, Height: header.Height}
+	table := &Table{Width: header.Width, Height: header.Height, Cohort: header.Cohort}
 	for _, stored := range header.Columns {
 		column := Column{Name: stored.Name, Text: stored.Text}
 		if len(numbers) < header.Rows*stored.Size {

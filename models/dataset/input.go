@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lesionlab/lesionlab/models/cohort"
 	"github.com/lesionlab/lesionlab/models/settings"
 )
 
@@ -20,8 +21,9 @@ type Input struct {
 	Trains bool
 }
 
-// Source says how to decode an input. Exactly one of File and Folder is set.
+// Source says how to decode an input. Exactly one of File, Folder and Cohort is set.
 type Source struct {
+	Cohort *cohort.Request
 	// File is a text table or, by its extension, a file of tensors; Folder holds pictures.
 	File, Folder settings.Path
 	// Text names columns that are read as text whatever they hold.
@@ -32,8 +34,18 @@ type Source struct {
 	Width, Height int
 }
 
+// Path returns the file or folder as the study names it.
+func (s Source) Path() string {
+	if s.Cohort != nil {
+		return string(s.Cohort.Cohort)
+	}
+	return string(s.File + s.Folder)
+}
+
 // Recipe says how a table becomes patterns of 0 and 1.
 type Recipe struct {
+	// Form is the form that a cohort is taken in, and is set only for one.
+	Form string `json:"form,omitempty"`
 	// AsRead leaves the input as it is, as suits a table of cases or a file of tensors.
 	AsRead bool `json:"as_read,omitempty"`
 	// Label names the column of labels. Without it, a lone text column or one named "label" serves.
@@ -44,8 +56,13 @@ type Recipe struct {
 }
 
 // Prepare returns a table whose first column holds labels, empty if there are none, and whose
-// others hold 0 or 1.
+// others hold 0 or 1. A cohort's cases are only foreseen, since preparing it takes a stage of work.
 func (r Recipe) Prepare(table *Table) (*Table, error) {
+	if table.Cohort != nil {
+		foreseen := *table.Cohort
+		foreseen.Foresee()
+		return &Table{Cohort: &foreseen}, nil
+	}
 	if r.AsRead {
 		return table, nil
 	}

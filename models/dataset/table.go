@@ -4,6 +4,8 @@ package dataset
 import (
 	"fmt"
 	"strings"
+
+	"github.com/lesionlab/lesionlab/models/cohort"
 )
 
 // Table is a decoded input: the rows of a text table, or a folder of pictures.
@@ -13,6 +15,9 @@ type Table struct {
 	Width, Height int
 	// Arrays holds a file of tensors, which has no Columns.
 	Arrays []Array
+	// Cohort holds recordings, which have no Columns. Once they are prepared, any features of their
+	// cases are the only array.
+	Cohort *cohort.Cohort
 	// Places says where each row came from, as "digits.csv:12" or "faces/ada.png". It serves
 	// messages only and is never stored.
 	Places []string

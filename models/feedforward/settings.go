@@ -57,7 +57,7 @@ type taskSettings struct {
 	Flip          *float64         `json:"flip,omitempty" for:"characters" stage:"evaluate" min:"0" max:"1" help:"The share of pixels flipped in each test copy. By default 0.1."`
 	Copies        int              `json:"copies,omitempty" for:"characters" stage:"evaluate" min:"1" max:"10000" help:"The number of test copies of each pattern. By default 20 for the letters, otherwise 1."`
 	TrainFraction float64          `json:"train_fraction,omitempty" for:"parity characters" above:"0" max:"1" help:"The share of the patterns that are trained on, redrawn for each replicate. By default all."`
-	Data          *classify.Data   `json:"data,omitempty" for:"classify" required:"yes" help:"The table of cases."`
+	Data          *classify.Data   `json:"data,omitempty" for:"classify" required:"yes" help:"The table of cases, or the cohort of recordings."`
 	Split         *classify.Split  `json:"split,omitempty" for:"classify" help:"How cases are divided into folds."`
 }
 
@@ -155,7 +155,7 @@ func (t *taskSettings) resolve(imported bool) error {
 		if t.Split = cmp.Or(t.Split, &classify.Split{}); !imported {
 			t.Split.Folds = cmp.Or(t.Split.Folds, classify.DefaultFolds)
 		}
-		return nil
+		return settings.Under("data", t.Data.Check())
 	}
 	if t.TrainFraction = cmp.Or(t.TrainFraction, 1); imported && t.TrainFraction < 1 {
 		return settings.Problemf("train_fraction", "does not go with model.weights, since which cases trained that network is unknown")

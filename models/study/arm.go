@@ -1,11 +1,13 @@
 package study
 
 import (
+	"cmp"
 	"math/bits"
 	"runtime"
 	"slices"
 
 	"github.com/lesionlab/lesionlab/models/attribution"
+	"github.com/lesionlab/lesionlab/models/cohort"
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/family"
@@ -21,6 +23,8 @@ type Arm struct {
 	Built       family.Model
 	Profile     family.Profile
 	Description results.Variant
+	// Recorded is the cohort among its inputs, if there is one.
+	Recorded *cohort.Cohort
 	// Conditions are in the order of the results: healthy first, then by damage, level and repair.
 	Conditions []Condition
 	// Width is the number of replicates in a block.
@@ -43,6 +47,9 @@ func newArm(v *Variant, inputs []*dataset.Table) (*Arm, error) {
 		return nil, err
 	}
 	a := &Arm{Variant: v, Built: model, Profile: model.Profile()}
+	for _, input := range inputs {
+		a.Recorded = cmp.Or(a.Recorded, input.Cohort)
+	}
 	// A block has about ten conditions, each of which should take about a tenth of a second.
 	a.Width = max(fitting(0.1, a.Profile.Seconds+a.Profile.TrainingSeconds/4), a.Profile.Batch)
 	if err := a.describe(); err != nil {

@@ -131,6 +131,9 @@ func (p *Plan) Identity() string {
 	parts := []any{p.Name, p.Description, p.Rank}
 	for _, arm := range p.Arms {
 		parts = append(parts, arm.Role, arm.Description, arm.Profile.Published)
+		if arm.Roster != "" {
+			parts = append(parts, arm.Roster)
+		}
 		for _, block := range arm.attributions() {
 			parts = append(parts, block.Piece.Key())
 		}

@@ -55,6 +55,8 @@ type Variant struct {
 	// Inputs holds the SHA-256 of each input's decoded content, in the order of Design.Inputs.
 	// Whoever reads the files fills it in.
 	Inputs []string `json:"inputs,omitempty"`
+	// Roster is the digest of the names behind its cohort, if it has one. Only outputs depend on it.
+	Roster string `json:"roster,omitempty"`
 
 	Family   family.Family `json:"-"`
 	Design   family.Design `json:"-"`
@@ -132,6 +134,7 @@ func Restore(encoded []byte, families []family.Family) (*Study, error) {
 			Role
 			Settings json.RawMessage
 			Inputs   []string
+			Roster string
 		}
 	}
 	if err := json.Unmarshal(encoded, &stored); err != nil {
@@ -147,7 +150,7 @@ func Restore(encoded []byte, families []family.Family) (*Study, error) {
 		if err != nil {
 			return nil, variant.Locate(err)
 		}
-		if variant.Role, variant.Inputs = saved.Role, saved.Inputs; len(saved.Inputs) != len(variant.Design.Inputs()) {
+		if variant.Role, variant.Inputs, variant.Roster = saved.Role, saved.Inputs, saved.Roster; len(saved.Inputs) != len(variant.Design.Inputs()) {
 			return nil, fmt.Errorf("the stored study lacks the digests of its inputs")
 		}
 		study.Variants = append(study.Variants, variant)

@@ -1,0 +1,53 @@
+package activities
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/lesionlab/lesionlab/models/cohort"
+	"github.com/lesionlab/lesionlab/models/results"
+	"github.com/lesionlab/lesionlab/models/study"
+)
+
+// rosters holds the names behind each variant's cohort. Only outputs are given them.
+type rosters map[string]named
+
+type named struct {
+	*cohort.Cohort
+	*cohort.Roster
+}
+
+// rosters also notes in the findings whom each cohort left out.
+func (l *Library) rosters(ctx context.Context, plan *study.Plan, findings *results.Findings) (rosters, error) {
+	all, loaded := rosters{}, map[string]*cohort.Roster{}
+	for _, arm := range plan.Arms {
+		if arm.Recorded == nil {
+			continue
+		}
+		if loaded[arm.Roster] == nil {
+			loaded[arm.Roster] = &cohort.Roster{}
+			if err := l.needJSON(ctx, study.InputKey(arm.Roster), loaded[arm.Roster]); err != nil {
+				return nil, err
+			}
+		}
+		all[arm.Name] = named{arm.Recorded, loaded[arm.Roster]}
+		account := loaded[arm.Roster].Account(arm.Recorded)
+		if !slices.ContainsFunc(findings.Cohorts, account.SameAs) {
+			account.Variant = arm.Name
+			findings.Cohorts = append(findings.Cohorts, account)
+		}
+	}
+	return all, nil
+}
+
+// name replaces the numbers that stand for subjects and cases.
+func (r rosters) name(predictions *results.Predictions) {
+	n, isRecorded := r[predictions.Variant]
+	for i := 0; isRecorded && i < len(predictions.Rows); i++ {
+		one, row := n.Cases[i], &predictions.Rows[i]
+		if row.Subject, row.Sample = n.Entries[one.Recording].Subject, n.Entries[one.Recording].File; n.ByEvent {
+			row.Sample += fmt.Sprintf(" at %.3f s", one.Onset)
+		}
+	}
+}
