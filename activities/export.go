@@ -2,7 +2,10 @@ package activities
 
 import (
 	"context"
+	"fmt"
+	"maps"
 
+	"github.com/lesionlab/lesionlab/infra/store"
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/family"
 	"github.com/lesionlab/lesionlab/models/study"
@@ -14,6 +17,22 @@ type Specimen struct {
 	Arm                *study.Arm
 	Condition          *study.Condition
 	Replicate, Network int
+}
+
+// PreparedPlan plans a study again with its cohorts as the store holds them, rather than as foreseen.
+func (l *Library) PreparedPlan(ctx context.Context, s *study.Study, prepared map[string]*dataset.Table) (*study.Plan, error) {
+	prepared = maps.Clone(prepared)
+	for key, table := range prepared {
+		var err error
+		if table.Cohort == nil {
+			continue
+		} else if prepared[key], err = l.needTable(ctx, key); store.Lacking(err) {
+			return nil, fmt.Errorf("the store %s does not hold this study's prepared recordings; give the run's --store, or run the study again", l.objects.Location())
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return study.NewPlan(s, prepared)
 }
 
 // Export returns a specimen's weights, and whether it had to be trained again because the store

@@ -26,7 +26,7 @@ type Library struct {
 	objects  *store.Store
 	families []family.Family
 	// recent spares each block the work of decoding its study and planning it again.
-	recent *lru.Cache[string, *openStudy]
+	recent  *lru.Cache[string, *openStudy]
 	cohorts *lru.Cache[string, *cohort.Cohort]
 }
 

@@ -10,7 +10,7 @@ import (
 
 // The names of the stages' activities.
 const (
-	EncodeRecordings = "EncodeRecordings"
+	EncodeRecordings  = "EncodeRecordings"
 	PrepareInputs     = "PrepareInputs"
 	TrainHealthy      = "TrainHealthy"
 	DamageAndEvaluate = "DamageAndEvaluate"
@@ -101,4 +101,3 @@ func stagesOf(plan *study.Plan, last bool) []Stage {
 	}
 	return append(stages, Stage{Activity: Aggregate, Blocks: 1}, Stage{Activity: WriteReport, Blocks: 1})
 }
-

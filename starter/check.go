@@ -2,21 +2,26 @@ package starter
 
 import (
 	"context"
+	"cmp"
+	"errors"
 	"fmt"
 	"os"
+	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lesionlab/lesionlab/activities"
+	"github.com/lesionlab/lesionlab/activities/intake"
 	"github.com/lesionlab/lesionlab/models/study"
 )
 
 func (a *app) checkCommand() *cobra.Command {
 	var overrides []string
 	command := &cobra.Command{
-		Use: "check STUDY", Short: "Validate a study and its data, and show the plan and what is already stored", Args: oneArgument,
+		Use: "check STUDY|COHORT", Short: "Validate a study or cohort, list every problem in its files, and show the plan and what is already stored", Args: oneArgument,
 		RunE: func(command *cobra.Command, arguments []string) error {
 			return a.check(command.Context(), arguments[0], overrides)
 		},
@@ -28,8 +33,14 @@ func (a *app) checkCommand() *cobra.Command {
 }
 
 func (a *app) check(ctx context.Context, path string, overrides []string) error {
-	checked, err := a.load(path, overrides)
-	if err != nil {
+	if !isStudyFile(path) {
+		examined, err := a.examine(ctx, path, overrides)
+		return a.checkCohort(examined, err)
+	}
+	checked, err := a.load(ctx, path, overrides)
+	if unusable, found := errors.AsType[unusableCohort](err); found {
+		return a.checkCohort(unusable.Examined, err)
+	} else if err != nil {
 		return err
 	}
 	objects, err := openStore(ctx, a.store)
@@ -40,17 +51,27 @@ func (a *app) check(ctx context.Context, path string, overrides []string) error 
 	if err != nil {
 		return err
 	}
+	var cohorts []cohortCheck
+	for _, examined := range checked.cohorts {
+		if check := checkOf(examined); !slices.ContainsFunc(cohorts, func(other cohortCheck) bool { return reflect.DeepEqual(other, check) }) {
+			cohorts = append(cohorts, check)
+		}
+	}
 	if a.json {
 		return printJSON(struct {
 			Study  *study.Study          `json:"study"`
 			Store  string                `json:"store"`
 			Stages []activities.Standing `json:"stages"`
 			Last   bool                  `json:"last_round"`
-		}{checked.plan.Study, objects.Location(), outlook.Stages, outlook.Last})
+			Cohorts []cohortCheck `json:"cohorts,omitempty"`
+		}{checked.plan.Study, objects.Location(), outlook.Stages, outlook.Last, cohorts})
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s is valid.\n\n", printable(path))
 	writeWrapped(&text, cell(checked.plan.Arms[0].Profile.Methods))
+	for _, check := range cohorts {
+		check.write(&text)
+	}
 	lines := [][]string{{"variant", "replicates", "conditions", "trial rows"}}
 	for _, arm := range outlook.Plan.Arms {
 		lines = append(lines, []string{arm.Name, strconv.Itoa(arm.Replicates), strconv.Itoa(len(arm.Conditions)), fmt.Sprint(arm.TrialRows())})
@@ -69,4 +90,22 @@ func (a *app) check(ctx context.Context, path string, overrides []string) error 
 	fmt.Fprintf(&text, "\nStore: %s\n", printable(objects.Location()))
 	_, err = os.Stdout.WriteString(text.String())
 	return err
+}
+
+// checkCohort prints a cohort's problems as the result, even when they are also why the command fails.
+func (a *app) checkCohort(examined *intake.Examined, err error) error {
+	if examined == nil {
+		return err
+	} else if err != nil {
+		err = badInput{errors.New(unusableCohort{examined}.verdict())}
+	}
+	if a.json {
+		return cmp.Or(printJSON(struct {
+			Cohorts []cohortCheck `json:"cohorts"`
+		}{[]cohortCheck{checkOf(examined)}}), err)
+	}
+	var text strings.Builder
+	checkOf(examined).write(&text)
+	_, printErr := os.Stdout.WriteString(text.String())
+	return cmp.Or(printErr, err)
 }

@@ -48,32 +48,38 @@ func (a *app) execute(ctx context.Context, study *loaded, objects *store.Store) 
 	if err != nil {
 		return nil, err
 	}
-	run, err := engine.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
-		// With the queue in its ID, a run never attaches to one that waits for other workers.
-		ID:        a.cluster.taskQueue + "-" + path.Base(planKey)[:16],
-		TaskQueue: a.cluster.taskQueue,
-		// Starting a study that is already running attaches to it.
-		WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING,
-	}, workflows.Study, workflows.Request{Plan: planKey})
-	if err != nil {
-		return nil, fmt.Errorf("cannot start the study: %w", err)
+	for _, examined := range study.cohorts {
+		if err := library.Supply(ctx, examined); err != nil {
+			return nil, err
+		}
 	}
-	a.log.Info("study started", zap.String("workflow", run.GetID()), zap.String("plan", planKey))
-
 	var result workflows.Result
-	stopWatching := a.watch(ctx, engine, run.GetID())
-	err = await(ctx, run, &result)
-	stopWatching()
-	if err != nil {
-		return nil, causeOf(err)
+	if err := a.runWorkflow(ctx, engine, path.Base(planKey), workflows.Study, workflows.Request{Plan: planKey}, &result); err != nil {
+		return nil, reveal(err, study.cohorts)
 	}
 	outputs, err := library.Outputs(ctx, result.Plan)
 	return &finished{outputs, result.Blocks}, err
 }
 
+// runWorkflow runs the workflow that a digest identifies, or attaches to it, and shows its progress.
+func (a *app) runWorkflow(ctx context.Context, engine client.Client, digest string, workflow, request, result any) error {
+	run, err := engine.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
+		// With the queue in its ID, a run never attaches to one that waits for other workers.
+		ID:                       a.cluster.taskQueue + "-" + digest[:16],
+		TaskQueue:                a.cluster.taskQueue,
+		WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING,
+	}, workflow, request)
+	if err != nil {
+		return fmt.Errorf("cannot start the study: %w", err)
+	}
+	a.log.Info("study started", zap.String("workflow", run.GetID()), zap.String("plan", digest))
+	defer a.watch(ctx, engine, run.GetID())()
+	return causeOf(await(ctx, run, result))
+}
+
 // await waits for a workflow's result, asking afresh at intervals that grow with the wait. A busy
 // server can drop its notice that a workflow has ended, and then holds the question for 20 s.
-func await(ctx context.Context, run client.WorkflowRun, result *workflows.Result) error {
+func await(ctx context.Context, run client.WorkflowRun, result any) error {
 	for began := time.Now(); ; {
 		asking, cancel := context.WithCancel(ctx)
 		renewal := time.AfterFunc(min(200*time.Millisecond+time.Since(began)/10, 10*time.Second), cancel)

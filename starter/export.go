@@ -63,6 +63,16 @@ func (a *app) export(ctx context.Context, dir string, f exportFlags) error {
 	if err != nil {
 		return err
 	}
+	objects, err := open.Store(ctx, a.store)
+	if err != nil {
+		return err
+	}
+	library := activities.NewLibrary(objects, a.families)
+	if len(original.cohorts) > 0 {
+		if original.plan, err = library.PreparedPlan(ctx, original.plan.Study, original.prepared); err != nil {
+			return err
+		}
+	}
 	specimen, err := f.specimen(original.plan)
 	if err != nil {
 		return badInput{err}
@@ -76,11 +86,7 @@ func (a *app) export(ctx context.Context, dir string, f exportFlags) error {
 		return taken
 	}
 	warnOfOtherAlgorithms(recorded.Versions, original.plan.Study, specimen.Arm.Family.Kind)
-	objects, err := open.Store(ctx, a.store)
-	if err != nil {
-		return err
-	}
-	arrays, trained, err := activities.NewLibrary(objects, a.families).Export(ctx, specimen)
+	arrays, trained, err := library.Export(ctx, specimen)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,8 @@
 package starter
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/lesionlab/lesionlab/activities/intake"
 	"github.com/lesionlab/lesionlab/infra/formats/pictures"
 	"github.com/lesionlab/lesionlab/infra/formats/tensors"
 	"github.com/lesionlab/lesionlab/infra/tables"
@@ -29,10 +32,11 @@ type loaded struct {
 	inputs map[string][]byte
 	// prepared holds each prepared input, by key.
 	prepared map[string]*dataset.Table
+	cohorts  []*intake.Examined
 }
 
 // load reads a study file and its inputs, and finds every mistake that needs no computing.
-func (a *app) load(path string, overrides []string) (*loaded, error) {
+func (a *app) load(ctx context.Context, path string, overrides []string) (*loaded, error) {
 	text, err := readStudy(path)
 	if err != nil {
 		return nil, badInput{fmt.Errorf("%s: %w", path, err)}
@@ -43,7 +47,7 @@ func (a *app) load(path string, overrides []string) (*loaded, error) {
 		return nil, badInput{err}
 	}
 	folder := filepath.Dir(path)
-	return bind(parsed, folder, func(input dataset.Input, _ string) (*dataset.Table, error) { return readInput(folder, input) })
+	return a.bind(ctx, parsed, folder, func(input dataset.Input, _ string) (*dataset.Table, error) { return readInput(folder, input) })
 }
 
 func readStudy(path string) ([]byte, error) {
@@ -67,9 +71,10 @@ type inputReader func(input dataset.Input, digest string) (*dataset.Table, error
 
 // bind reads each input once, records its digest in the study, and plans the work. Preparing the
 // inputs here as well as on a worker lets messages name the file and line.
-func bind(s *study.Study, folder string, read inputReader) (*loaded, error) {
+func (a *app) bind(ctx context.Context, s *study.Study, folder string, read inputReader) (*loaded, error) {
 	result := &loaded{folder: folder, inputs: map[string][]byte{}}
 	digests, decoded, prepared := map[string]string{}, map[string]*dataset.Table{}, map[string]*dataset.Table{}
+	examiner, rosters := a.newExaminer(folder), map[string]string{}
 	for _, variant := range s.Variants {
 		inputs := variant.Design.Inputs()
 		if variant.Inputs == nil {
@@ -81,7 +86,12 @@ func bind(s *study.Study, folder string, read inputReader) (*loaded, error) {
 				return nil, err
 			}
 			if digests[string(source)] == "" {
-				table, err := read(input, variant.Inputs[i])
+				var table *dataset.Table
+				if input.Source.Cohort == nil {
+					table, err = read(input, variant.Inputs[i])
+				} else {
+					table, rosters[string(source)], err = result.addCohort(ctx, examiner, input)
+				}
 				if err != nil {
 					return nil, badInput{variant.Locate(err)}
 				}
@@ -92,7 +102,10 @@ func bind(s *study.Study, folder string, read inputReader) (*loaded, error) {
 				digest := study.Digest(content)
 				digests[string(source)], decoded[digest], result.inputs[digest] = digest, table, content
 			}
-			variant.Inputs[i] = digests[string(source)]
+			if earlier := variant.Inputs[i]; earlier != "" && earlier != digests[string(source)] {
+				return nil, badInput{fmt.Errorf("%s has changed since the run", pathOf(folder, input))}
+			}
+			variant.Inputs[i], variant.Roster = digests[string(source)], cmp.Or(rosters[string(source)], variant.Roster)
 		}
 		for i, preparation := range variant.Preparations() {
 			if prepared[preparation.Key] != nil {
@@ -116,9 +129,24 @@ func bind(s *study.Study, folder string, read inputReader) (*loaded, error) {
 	return result, nil
 }
 
+// addCohort examines a cohort, and returns it with the digest of its roster.
+func (l *loaded) addCohort(ctx context.Context, examiner *intake.Examiner, input dataset.Input) (*dataset.Table, string, error) {
+	examined, err := examiner.Examine(ctx, input.Source.Cohort)
+	if problem, isSetting := errors.AsType[*settings.Problem](err); isSetting && !strings.HasPrefix(problem.Key, "task.") {
+		err = settings.Under(input.Key, err)
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	roster, err := json.Marshal(examined.Roster)
+	digest := study.Digest(roster)
+	l.cohorts, l.inputs[digest] = append(l.cohorts, examined), roster
+	return &dataset.Table{Cohort: examined.Cohort}, digest, cmp.Or(err, admit(examined))
+}
+
 // pathOf returns where an input lies, given the folder of its study file.
 func pathOf(folder string, input dataset.Input) string {
-	path := filepath.FromSlash(string(input.Source.File + input.Source.Folder))
+	path := filepath.FromSlash(input.Source.Path())
 	if rest, inHome := strings.CutPrefix(filepath.ToSlash(path), "~/"); inHome {
 		if home, err := os.UserHomeDir(); err == nil {
 			return filepath.Join(home, rest)

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"strings"
@@ -20,6 +21,7 @@ import (
 	"github.com/lesionlab/lesionlab/infra/outdir"
 	"github.com/lesionlab/lesionlab/infra/store/open"
 	"github.com/lesionlab/lesionlab/models/family"
+	"github.com/lesionlab/lesionlab/models/settings"
 	"github.com/lesionlab/lesionlab/worker"
 )
 
@@ -56,6 +58,16 @@ func Main(families ...family.Family) {
 // badInput is a mistake in what the user gave, rather than a failure.
 type badInput struct{ error }
 
+func (b badInput) Unwrap() error { return b.error }
+
+// blameSetting marks an error as the user's if a setting caused it.
+func blameSetting(err error) error {
+	if _, isSetting := errors.AsType[*settings.Problem](err); isSetting {
+		return badInput{err}
+	}
+	return err
+}
+
 // app holds what the commands share.
 type app struct {
 	families []family.Family
@@ -83,7 +95,7 @@ func (a *app) command() *cobra.Command {
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error { return a.start(command.Flags()) },
 	}
 	root.PersistentFlags().BoolVarP(&a.verbose, "verbose", "v", false, "log details to standard error")
-	root.AddCommand(a.runCommand(), a.initCommand(), a.checkCommand(), a.inspectCommand(), a.verifyCommand(), a.calibrateCommand(), a.exportCommand(), a.workerCommand(), a.schemaCommand())
+	root.AddCommand(a.runCommand(), a.initCommand(), a.checkCommand(), a.inspectCommand(), a.encodeCommand(), a.verifyCommand(), a.calibrateCommand(), a.exportCommand(), a.workerCommand(), a.schemaCommand())
 	return root
 }
 
@@ -136,10 +148,12 @@ func indented(value any) ([]byte, error) {
 	return append(encoded, '\n'), err
 }
 
-func printJSON(value any) error {
+func printJSON(value any) error { return writeJSON(os.Stdout, value) }
+
+func writeJSON(w io.Writer, value any) error {
 	encoded, err := indented(value)
 	if err == nil {
-		_, err = os.Stdout.Write(encoded)
+		_, err = w.Write(encoded)
 	}
 	return err
 }

@@ -17,7 +17,7 @@ import (
 )
 
 var stageTitles = map[string]string{
-	activities.EncodeRecordings: "Encoding recordings",
+	activities.EncodeRecordings:  "Encoding recordings",
 	activities.PrepareInputs:     "Preparing inputs",
 	activities.TrainHealthy:      "Training healthy networks",
 	activities.DamageAndEvaluate: "Damaging and evaluating",

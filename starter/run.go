@@ -42,7 +42,7 @@ func addSetFlag(command *cobra.Command, overrides *[]string) {
 
 func (a *app) run(ctx context.Context, path, out string, overrides []string) error {
 	began := time.Now()
-	study, err := a.load(path, overrides)
+	study, err := a.load(ctx, path, overrides)
 	if err != nil {
 		return err
 	}
@@ -77,10 +77,14 @@ func (a *app) run(ctx context.Context, path, out string, overrides []string) err
 	for _, sentence := range report.Highlights(findings) {
 		writeWrapped(&text, sentence)
 	}
-	fmt.Fprintf(&text, "\n%d blocks computed and %d reused in %.1f s.\nReport: %s\n",
-		result.blocks.Computed, result.blocks.Reused, time.Since(began).Seconds(), printable(filepath.Join(out, activities.ReportFile)))
+	writeEnding(&text, result.blocks, began, out)
 	_, err = os.Stdout.WriteString(text.String())
 	return err
+}
+
+func writeEnding(text *strings.Builder, blocks activities.Tally, began time.Time, out string) {
+	fmt.Fprintf(text, "\n%s computed and %d reused in %.1f s.\nReport: %s\n",
+		counted(blocks.Computed, "block"), blocks.Reused, time.Since(began).Seconds(), printable(filepath.Join(out, activities.ReportFile)))
 }
 
 // folderName turns a study's name into one harmless path element.

@@ -88,7 +88,7 @@ func (a *app) reload(ctx context.Context, dir string, recorded *manifest) (*load
 	if !filepath.IsAbs(folder) {
 		folder = filepath.Join(dir, folder)
 	}
-	return bind(restored, folder, func(input dataset.Input, digest string) (*dataset.Table, error) {
+	return a.bind(ctx, restored, folder, func(input dataset.Input, digest string) (*dataset.Table, error) {
 		if table, err := readInput(folder, input); err == nil {
 			if content, err := table.Encode(); err == nil && study.Digest(content) == digest {
 				return table, nil

@@ -17,7 +17,7 @@ import (
 )
 
 // Revision enters the report's store key. Raise it whenever Render's output changes.
-const Revision = 4
+const Revision = 5
 
 const pageFile = "report.html"
 
@@ -99,6 +99,7 @@ func (p *page) sections() []section {
 	add(len(p.attributions()) > 0, "attribution", "Attribution", p.writeAttributions)
 	add(len(sheets) > 0, "patterns", "Recalled patterns", func() { p.writeSheets(sheets) })
 	add(len(p.Published) > 0, "published", "Published figures", p.writePublished)
+	add(len(p.Cohorts) > 0, "cohort", "Cohort", p.writeCohorts)
 	add(true, "tables", "Tables", p.writeTables)
 	add(true, "methods", "Methods", p.writeMethods)
 	return sections

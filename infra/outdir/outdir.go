@@ -5,13 +5,17 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Manifest is the file that marks a folder as finished. It is JSON that includes an Owner.
@@ -93,6 +97,23 @@ func earlierFiles(dir string, next Owner) ([]string, error) {
 // folder then appears in one rename. In an existing one the manifest goes first and returns
 // last, so that a folder with a manifest is always whole.
 func Write(dir, name string, files map[string][]byte) error {
+	writers := map[string]func(io.Writer) error{}
+	for file, content := range files {
+		writers[file] = Bytes(content)
+	}
+	return Stream(dir, name, writers)
+}
+
+// Bytes returns a function that writes this content.
+func Bytes(content []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	}
+}
+
+// Stream is Write for files that are too large to hold in memory. Several are written at once.
+func Stream(dir, name string, files map[string]func(io.Writer) error) error {
 	dir = filepath.Clean(dir)
 	next := Owner{name, slices.Sorted(maps.Keys(files))}
 	if err := Check(dir, next); err != nil {
@@ -119,7 +140,7 @@ func Write(dir, name string, files map[string][]byte) error {
 	return describe(dir, replace(dir, content, next, earlier))
 }
 
-func stage(parent string, files map[string][]byte) (string, error) {
+func stage(parent string, files map[string]func(io.Writer) error) (string, error) {
 	if err := os.MkdirAll(parent, 0o777); err != nil {
 		return "", err
 	}
@@ -128,12 +149,12 @@ func stage(parent string, files map[string][]byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	for name, content := range files {
-		if err := writeSynced(filepath.Join(staging, "content", name), content); err != nil {
-			return staging, err
-		}
+	var writing errgroup.Group
+	writing.SetLimit(runtime.GOMAXPROCS(0))
+	for name, write := range files {
+		writing.Go(func() error { return writeSynced(filepath.Join(staging, "content", name), write) })
 	}
-	return staging, nil
+	return staging, writing.Wait()
 }
 
 // sweep removes what killed runs were staging, once it is too old to belong to a live one.
@@ -154,7 +175,7 @@ func replace(dir, content string, next Owner, earlier []string) error {
 	if err != nil {
 		return err
 	}
-	if err := writeSynced(filepath.Join(content, journal), claim); err != nil {
+	if err := writeSynced(filepath.Join(content, journal), Bytes(claim)); err != nil {
 		return err
 	}
 	move := func(name string) error {
@@ -185,7 +206,7 @@ func replace(dir, content string, next Owner, earlier []string) error {
 	return remove(dir, journal)
 }
 
-func writeSynced(path string, content []byte) error {
+func writeSynced(path string, write func(io.Writer) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
@@ -193,7 +214,7 @@ func writeSynced(path string, content []byte) error {
 	if err != nil {
 		return err
 	}
-	if _, err = file.Write(content); err == nil {
+	if err = write(file); err == nil {
 		err = file.Sync()
 	}
 	if closeErr := file.Close(); err == nil {

@@ -14,8 +14,8 @@ import (
 // Cohort is checked recordings with their labels. People are numbers here, and their names are in
 // a Roster.
 type Cohort struct {
-	Revision int `json:"revision"`
-	Cutting prepare.Cutting `json:"cutting"`
+	Revision int             `json:"revision"`
+	Cutting  prepare.Cutting `json:"cutting"`
 	// Preprocess and Encoder are resolved.
 	Preprocess prepare.Settings `json:"preprocess"`
 	Encoder    encode.Settings  `json:"encoder"`

@@ -17,7 +17,7 @@ type encodedTable struct {
 	Rows, Width, Height int
 	Columns             []encodedColumn
 	Arrays              []encodedArray `json:",omitempty"`
-	Cohort *cohort.Cohort `json:",omitempty"`
+	Cohort              *cohort.Cohort `json:",omitempty"`
 }
 
 // An array's values are little-endian float32.

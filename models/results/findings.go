@@ -18,7 +18,7 @@ type Findings struct {
 	Survival    []Survival   `json:"survival,omitempty"`
 	// Attributions show the first replicate of each variant, once for each method.
 	Attributions []Attribution `json:"attributions,omitempty"`
-	Cohorts []Cohort `json:"cohorts,omitempty"`
+	Cohorts      []Cohort      `json:"cohorts,omitempty"`
 	Ranking      *Ranking      `json:"ranking,omitempty"`
 }
 

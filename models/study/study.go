@@ -134,7 +134,7 @@ func Restore(encoded []byte, families []family.Family) (*Study, error) {
 			Role
 			Settings json.RawMessage
 			Inputs   []string
-			Roster string
+			Roster   string
 		}
 	}
 	if err := json.Unmarshal(encoded, &stored); err != nil {

@@ -26,11 +26,14 @@ var reciprocalFactorials = [...]float64{
 }
 
 // Power returns a positive base to the exponent, with the same bits on every processor.
-func Power(base, exponent float64) float64 {
+func Power(base, exponent float64) float64 { return Exp(Log(base) * exponent) }
+
+// Log returns the natural logarithm of a positive number, with the same bits on every processor.
+func Log(base float64) float64 {
 	// Rounding hides how math.Log varies, and Newton's method restores the precision.
 	logarithm := float64(float32(math.Log(base)))
 	for range 2 {
 		logarithm += float64(base*Exp(-logarithm)) - 1
 	}
-	return Exp(logarithm * exponent)
+	return logarithm
 }

@@ -1,0 +1,143 @@
+package starter
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/lesionlab/lesionlab/activities/intake"
+	"github.com/lesionlab/lesionlab/infra/files"
+	"github.com/lesionlab/lesionlab/models/recording"
+	"github.com/lesionlab/lesionlab/models/results"
+	"github.com/lesionlab/lesionlab/models/study"
+)
+
+func isStudyFile(path string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
+}
+
+// newExaminer reports progress through a cohort that takes more than a moment to read.
+func (a *app) newExaminer(folder string) *intake.Examiner {
+	var reporting sync.Mutex
+	next := time.Now().Add(2 * time.Second)
+	return &intake.Examiner{Folder: files.Local(folder), Progress: func(done, total int) {
+		reporting.Lock()
+		defer reporting.Unlock()
+		if !a.quiet && done < total && time.Now().After(next) {
+			fmt.Fprintf(os.Stderr, "Checking recordings: %d of %d\n", done, total)
+			next = time.Now().Add(5 * time.Second)
+		}
+	}}
+}
+
+// examine reads a cohort or a recording that is named on the command line.
+func (a *app) examine(ctx context.Context, path string, overrides []string) (*intake.Examined, error) {
+	request, err := study.ParseRequest(path, overrides)
+	if err != nil {
+		return nil, badInput{err}
+	}
+	examined, err := a.newExaminer(".").Examine(ctx, request)
+	if err != nil {
+		return nil, badInput{err}
+	}
+	return examined, admit(examined)
+}
+
+// unusableCohort has recordings that cannot be used.
+type unusableCohort struct{ *intake.Examined }
+
+func (u unusableCohort) Error() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s\n\n", u.verdict())
+	writeProblems(&text, u.Roster.Problems)
+	return text.String()
+}
+
+func (u unusableCohort) verdict() string {
+	if len(u.Cohort.Recordings) == 0 {
+		return "no recording can be used"
+	}
+	return fmt.Sprintf("%d of %s cannot be used; mend them, or set allow_exclusions: true to go on without them",
+		results.Excluded(u.Roster.Problems), counted(u.Listed, "recording"))
+}
+
+// admit refuses a cohort that would lose a recording without leave.
+func admit(e *intake.Examined) error {
+	if len(e.Cohort.Recordings) == 0 || results.Excluded(e.Roster.Problems) > 0 && !e.Cohort.AllowExclusion {
+		return badInput{unusableCohort{e}}
+	}
+	return nil
+}
+
+func writeProblems(text *strings.Builder, problems []recording.Problem) {
+	lines := [][]string{{"file", "kind", "problem"}}
+	for _, fatal := range []bool{true, false} {
+		for _, problem := range problems {
+			if problem.Fatal == fatal {
+				lines = append(lines, []string{problem.File, map[bool]string{true: "error", false: "warning"}[fatal], problem.Text})
+			}
+		}
+	}
+	writeTable(text, lines)
+}
+
+// cohortCheck is what check says of a cohort.
+type cohortCheck struct {
+	Recordings int                 `json:"recordings"`
+	Usable     int                 `json:"usable"`
+	Subjects   int                 `json:"subjects"`
+	Seconds    float64             `json:"seconds"`
+	Channels   []string            `json:"channels"`
+	Unselected []string            `json:"unselected,omitempty"`
+	Problems   []recording.Problem `json:"problems"`
+}
+
+func checkOf(e *intake.Examined) cohortCheck {
+	check := cohortCheck{
+		Recordings: e.Listed, Usable: len(e.Cohort.Recordings), Subjects: e.Cohort.Subjects(), Channels: []string{},
+		Unselected: e.Roster.Unselected, Problems: append([]recording.Problem{}, e.Roster.Problems...),
+	}
+	for _, r := range e.Cohort.Recordings {
+		check.Seconds += r.Seconds
+	}
+	for _, channel := range e.Cohort.Channels {
+		check.Channels = append(check.Channels, channel.Name)
+	}
+	return check
+}
+
+func (c cohortCheck) write(text *strings.Builder) {
+	channels := counted(len(c.Channels), "channel")
+	if len(c.Channels) > 0 && len(c.Channels) <= 64 {
+		channels += ": " + cell(strings.Join(c.Channels, " "))
+	}
+	writeWrapped(text, fmt.Sprintf("Usable: %d of %s, from %s, lasting %s in all, with %s.", c.Usable, counted(c.Recordings, "recording"),
+		counted(c.Subjects, "subject"), time.Duration(c.Seconds*float64(time.Second)).Round(time.Second), channels))
+	if len(c.Unselected) > 0 {
+		writeWrapped(text, "Not of the chosen classes: "+cell(strings.Join(c.Unselected, ", "))+".")
+	}
+	if len(c.Problems) == 0 {
+		writeWrapped(text, "No file has a problem.")
+		return
+	}
+	text.WriteString("\n")
+	writeProblems(text, c.Problems)
+}
+
+// reveal names the recordings that a worker's failure speaks of.
+func reveal(err error, cohorts []*intake.Examined) error {
+	message := err.Error()
+	for _, e := range cohorts {
+		message = e.Roster.Reveal(e.Cohort, message)
+	}
+	if _, isInput := errors.AsType[badInput](err); isInput {
+		return badInput{errors.New(message)}
+	}
+	return errors.New(message)
+}
