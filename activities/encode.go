@@ -115,11 +115,13 @@ func (w *watchedSignal) Scan(channels []int, visit recording.Visit) error {
 	return err
 }
 
-// Product describes what a recording's job gave.
-func (l *Library) Product(ctx context.Context, job *cohort.Job) (*cohort.Prepared, error) {
-	product := &cohort.Prepared{}
-	_, err := parts.Open(ctx, l.objects, study.ProductKey(job), product)
-	return product, lost(err)
+// products describes what each recording's job gave.
+func (l *Library) products(ctx context.Context, c *cohort.Cohort) ([]*cohort.Prepared, error) {
+	products := make([]*cohort.Prepared, len(c.Recordings))
+	return products, together(len(products), func(i int) error {
+		_, err := parts.Open(ctx, l.objects, study.ProductKey(c.Job(i)), &products[i])
+		return lost(err)
+	})
 }
 
 // Spikes streams the samples of a recording that has been encoded.

@@ -42,11 +42,7 @@ func (a *Activities) PrepareInputs(ctx context.Context, block Block) (Tally, err
 // gather gives an encoded cohort its cases, and their features if the form has any.
 func (l *Library) gather(ctx context.Context, table *dataset.Table, form string) error {
 	c := table.Cohort
-	products := make([]*cohort.Prepared, len(c.Recordings))
-	err := together(len(products), func(i int) (err error) {
-		products[i], err = l.Product(ctx, c.Job(i))
-		return err
-	})
+	products, err := l.products(ctx, c)
 	if err != nil {
 		return err
 	}

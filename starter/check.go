@@ -1,8 +1,8 @@
 package starter
 
 import (
-	"context"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -59,11 +59,11 @@ func (a *app) check(ctx context.Context, path string, overrides []string) error 
 	}
 	if a.json {
 		return printJSON(struct {
-			Study  *study.Study          `json:"study"`
-			Store  string                `json:"store"`
-			Stages []activities.Standing `json:"stages"`
-			Last   bool                  `json:"last_round"`
-			Cohorts []cohortCheck `json:"cohorts,omitempty"`
+			Study   *study.Study          `json:"study"`
+			Store   string                `json:"store"`
+			Stages  []activities.Standing `json:"stages"`
+			Last    bool                  `json:"last_round"`
+			Cohorts []cohortCheck         `json:"cohorts,omitempty"`
 		}{checked.plan.Study, objects.Location(), outlook.Stages, outlook.Last, cohorts})
 	}
 	var text strings.Builder

@@ -86,10 +86,24 @@ func (c *Cohort) Line(line int) (channel int, band, part string) {
 	return line / lines / bands, c.Preprocess.BandName(line / lines % bands), c.Encoder.LineName(line % lines)
 }
 
+// SignalName returns a name such as "O1 8-13 Hz".
+func (c *Cohort) SignalName(signal int) string {
+	bands := c.Preprocess.SignalsPerChannel()
+	return strings.TrimSpace(c.Channels[signal/bands].Name + " " + c.Preprocess.BandName(signal%bands))
+}
+
 // LineName returns a name such as "O1 8-13 Hz on".
 func (c *Cohort) LineName(line int) string {
-	channel, band, part := c.Line(line)
-	return strings.Join(strings.Fields(c.Channels[channel].Name+" "+band+" "+part), " ")
+	lines := c.Encoder.LinesPerSignal()
+	return strings.TrimSpace(c.SignalName(line/lines) + " " + c.Encoder.LineName(line%lines))
+}
+
+// ClassName returns "" for -1.
+func (c *Cohort) ClassName(class int) string {
+	if class < 0 {
+		return ""
+	}
+	return c.Classes[class]
 }
 
 // Foresee fills in the cases as they will be if no sample is lost, so that a study can be checked

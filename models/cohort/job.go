@@ -29,6 +29,10 @@ type Prepared struct {
 	// Encoder has the parameters that were fitted to the recording, if any were.
 	Encoder encode.Settings `json:"encoder"`
 	Places  []Place         `json:"places"`
+	// Rate is that of the values, and Steps and Spikes are the totals of all samples.
+	Rate float64 `json:"rate_hz"`
+	Steps int64 `json:"steps"`
+	Spikes int64 `json:"spikes"`
 }
 
 // Place is where a sample came from, with the class of its event or -1.
@@ -40,7 +44,7 @@ type Place struct {
 
 // Run passes on a record for each sample of the signal: its spike trains.
 func (j *Job) Run(ctx context.Context, signal recording.Reader, emit func(record []byte) error) (*Prepared, error) {
-	prepared := &Prepared{Encoder: j.Encoder}
+	prepared := &Prepared{Encoder: j.Encoder, Rate: signal.Header().Channels[0].Rate}
 	var err error
 	if j.Encoder.Fit {
 		if prepared.Encoder, err = j.fit(ctx, signal); err != nil {
@@ -51,7 +55,9 @@ func (j *Job) Run(ctx context.Context, signal recording.Reader, emit func(record
 	var record []byte
 	prepared.Tally, err = prepare.Cut(ctx, signal, &j.Job, func(sample *prepare.Sample) error {
 		prepared.Places = append(prepared.Places, Place{sample.Onset, sample.Stretch, sample.Class})
-		record = encoder.Encode(sample.Signals).AppendTo(record[:0])
+		trains := encoder.Encode(sample.Signals)
+		prepared.Steps, prepared.Spikes = prepared.Steps+int64(trains.Steps), prepared.Spikes+int64(trains.Count())
+		record = trains.AppendTo(record[:0])
 		return emit(record)
 	})
 	return prepared, err

@@ -38,3 +38,15 @@ func Excluded(problems []recording.Problem) int {
 	}
 	return len(files)
 }
+
+// SplitProblems tells the reasons for exclusions from mere warnings.
+func SplitProblems(problems []recording.Problem) (fatal, warnings []recording.Problem) {
+	for _, problem := range problems {
+		if problem.Fatal {
+			fatal = append(fatal, problem)
+		} else {
+			warnings = append(warnings, problem)
+		}
+	}
+	return fatal, warnings
+}
