@@ -17,6 +17,7 @@ func main() {
 	write("lesionlab.schema.json", append(schema, '\n'))
 	writeFaces()
 	writeWeights()
+	writeCohort()
 	writeObservations()
 	writeOutcomes()
 }

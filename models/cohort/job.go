@@ -30,9 +30,9 @@ type Prepared struct {
 	Encoder encode.Settings `json:"encoder"`
 	Places  []Place         `json:"places"`
 	// Rate is that of the values, and Steps and Spikes are the totals of all samples.
-	Rate float64 `json:"rate_hz"`
-	Steps int64 `json:"steps"`
-	Spikes int64 `json:"spikes"`
+	Rate   float64 `json:"rate_hz"`
+	Steps  int64   `json:"steps"`
+	Spikes int64   `json:"spikes"`
 }
 
 // Place is where a sample came from, with the class of its event or -1.
