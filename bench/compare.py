@@ -19,6 +19,8 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from timing import cost_of
+
 HERE = Path(__file__).parent
 
 
@@ -79,13 +81,7 @@ def time_lesionlab(binary: str, case: Case) -> tuple[float, float]:
         if case.study == "dense":
             command.append(f"--set=task.patterns.file={write_patterns(Path(scratch))}")
         command += ["--store", f"{scratch}/store", "--out", f"{scratch}/out"]
-        command += [f"--set={override}" for override in case.overrides.split()]
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"failed: {' '.join(command)}")
-    unit = 1 if sys.platform == "darwin" else 1024
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e6
+        return cost_of(command + [f"--set={override}" for override in case.overrides.split()])
 
 
 def main() -> None:

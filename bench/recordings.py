@@ -1,0 +1,145 @@
+#!/usr/bin/env python3
+"""Time lesionlab beside MNE and nibabel on made-up recordings, and print a Markdown table.
+
+    python bench/recordings.py ./lesionlab [CASE ...]
+
+lesionlab's figure is the CPU time of a whole command on an empty store: inspect, which also checks
+and digests every sample, or encode, which also encodes, stores and plots them. The peer's is the
+CPU time of its calls on one thread, without interpreter start-up or imports.
+"""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import multiprocessing
+import os
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from timing import cost_of
+
+CHANNELS, RATE = 64, 500
+
+
+def write_edf(path: Path, seconds: int) -> None:
+    """Write noise with a falling spectrum, which repeats every ten minutes."""
+    general = [
+        "0",
+        "X",
+        "X",
+        "01.01.00",
+        "00.00.00",
+        256 * (CHANNELS + 1),
+        "",
+        seconds,
+        1,
+        CHANNELS,
+    ]
+    header = "".join(f"{v:<{n}}" for v, n in zip(general, [8, 80, 80, 8, 8, 8, 44, 8, 8, 4]))
+    header += "".join(f"E{i:<15}" for i in range(CHANNELS))
+    each = ["", "uV", -3276.8, 3276.7, -32768, 32767, "", RATE, ""]
+    header += "".join(f"{v:<{n}}" * CHANNELS for v, n in zip(each, [80, 8, 8, 8, 8, 8, 80, 8, 32]))
+    spectrum = np.fft.rfft(np.random.default_rng(1).normal(size=(CHANNELS, 600 * RATE)))
+    noise = np.fft.irfft(spectrum / np.sqrt(300 + np.arange(spectrum.shape[1])))
+    records = (200 * noise / noise.std()).astype("<i2").reshape(CHANNELS, 600, RATE).swapaxes(0, 1)
+    with path.open("wb") as file:
+        file.write(header.encode())
+        for first in range(0, seconds, 600):
+            file.write(records[: seconds - first].tobytes())
+
+
+def write_image(path: Path, volumes: int) -> None:
+    """Write a noisy ellipsoid on an empty background, as int16."""
+    nibabel = importlib.import_module("nibabel")
+    x, y, z = np.meshgrid(*(np.linspace(-1, 1, n) for n in (96, 96, 60)), indexing="ij")
+    noise = np.random.default_rng(1).integers(-60, 60, (*x.shape, volumes), dtype=np.int16)
+    voxels = (noise + 1000) * (x**2 + y**2 + z**2 < 0.8)[..., None]
+    nibabel.save(nibabel.Nifti1Image(voxels, np.diag([2.0, 2, 2, 1])), path)
+
+
+def time_mne(path: Path, prepare: bool) -> float:
+    mne = importlib.import_module("mne")
+    mne.set_log_level("ERROR")
+    mne.io.read_raw_edf(path).crop(0, 9).load_data().filter(1, 30).resample(100)  # lazy imports
+    began = time.process_time()
+    raw = mne.io.read_raw_edf(path, preload=True)
+    if prepare:  # the quickest order and methods
+        raw.resample(100, method="polyphase").filter(1, 30, method="iir")
+    return time.process_time() - began
+
+
+def time_nibabel(path: Path, _: bool) -> float:
+    nibabel = importlib.import_module("nibabel")
+    began = time.process_time()
+    nibabel.load(path).get_fdata(dtype=np.float32)
+    return time.process_time() - began
+
+
+@dataclass(frozen=True)
+class Case:
+    """A file with its length, the peer's timer, and lesionlab's command."""
+
+    file: str
+    length: int
+    peer: Callable[[Path, bool], float] | None
+    command: str
+
+
+ONE_BAND = "encode --no-export --set=preprocess.bands_hz=[[1,30]]"
+CASES = {
+    "edf-read": Case("hour.edf", 3600, time_mne, "inspect"),
+    "edf-prepare": Case("hour.edf", 3600, time_mne, ONE_BAND),
+    "edf-prepare-10min": Case("short.edf", 600, time_mne, ONE_BAND),
+    "edf-export": Case("hour.edf", 3600, None, "encode"),
+    "edf-day": Case("day.edf", 86400, None, "encode"),
+    "nifti-read": Case("bold.nii", 180, time_nibabel, "inspect"),
+    "nifti-gzip-read": Case("bold.nii.gz", 180, time_nibabel, "inspect"),
+}
+
+
+def time_lesionlab(binary: str, case: Case, path: Path) -> tuple[float, float]:
+    with tempfile.TemporaryDirectory() as scratch:
+        command = [binary, *case.command.split(), str(path)]
+        if case.command != "inspect":
+            command += ["--quiet", "--store", f"{scratch}/store", "--out", f"{scratch}/out"]
+        return cost_of(command)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("binary")
+    parser.add_argument("cases", nargs="*", help=", ".join(CASES))
+    parser.add_argument("--rounds", type=int, default=3, help="the best of this many counts")
+    args = parser.parse_args()
+    if unknown := set(args.cases) - set(CASES):
+        parser.error(f"no such case: {', '.join(sorted(unknown))}")
+    os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+    print("| Case | Peer, CPU s | lesionlab, CPU s | Ratio | Peak MB |\n|---|---|---|---|---|")
+    pool = multiprocessing.get_context("spawn").Pool(1)  # keeps this process small
+    with tempfile.TemporaryDirectory() as folder, pool:
+        for name in args.cases or CASES:
+            case = CASES[name]
+            path = Path(folder) / case.file
+            if not path.exists():
+                pool.apply(write_edf if path.suffix == ".edf" else write_image, (path, case.length))
+            theirs, ours = [], []
+            for _ in range(args.rounds if case.peer else 1):
+                if case.peer:
+                    theirs.append(pool.apply(case.peer, (path, case.command != "inspect")))
+                ours.append(time_lesionlab(args.binary, case, path))
+            seconds, memory = min(o[0] for o in ours), max(o[1] for o in ours)
+            peer, ratio = (
+                (f"{min(theirs):.2f}", f"{min(theirs) / seconds:.1f}") if theirs else ("", "")
+            )
+            print(f"| {name} | {peer} | {seconds:.2f} | {ratio} | {memory:.0f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
