@@ -21,6 +21,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+
 from timing import cost_of
 
 CHANNELS, RATE = 64, 500
