@@ -15,6 +15,7 @@ import (
 	"github.com/lesionlab/lesionlab/models/encode"
 	"github.com/lesionlab/lesionlab/models/prepare"
 	"github.com/lesionlab/lesionlab/models/results"
+	"github.com/lesionlab/lesionlab/models/settings"
 )
 
 const samplesFile = "samples.csv"
@@ -55,7 +56,7 @@ func (l *Library) Encoding(ctx context.Context, name string, examined *intake.Ex
 			Spikes: product.Spikes, SpikesPerStep: float64(product.Spikes) / float64(product.Steps) / float64(c.Lines()),
 		}
 		if c.Encoder.Fit {
-			row.Parameters = product.Encoder.Parameters()
+			row.Parameters = settings.Name(product.Encoder)
 		}
 		if export {
 			row.File = fmt.Sprintf("spikes/%04d.parquet", i+1)

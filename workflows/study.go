@@ -41,6 +41,7 @@ func Study(ctx workflow.Context, request Request) (Result, error) {
 	var stages *activities.Activities
 	var work activities.Work
 	for number := 0; !work.Last; number++ {
+		work = activities.Work{} // decoding would keep the last round's omitted fields
 		round := activities.Round{Plan: request.Plan, Number: number}
 		if err := workflow.ExecuteActivity(withActivityOptions(ctx), stages.Plan, round).Get(ctx, &work); err != nil {
 			return Result{}, err

@@ -38,7 +38,8 @@ func decode(node *yaml.Node, key string, f field, into reflect.Value) error {
 	case reflect.Slice:
 		list := items(node)
 		if f.has("word") && strings.EqualFold(node.Value, f.Tag.Get("word")) {
-			list = nil
+			into.Set(reflect.MakeSlice(into.Type(), 0, 0))
+			return nil
 		} else if len(list) == 0 && f.has("required") {
 			return Problemf(key, "give at least one value")
 		}

@@ -8,7 +8,7 @@
 //	oneof      the allowed words, separated by spaces
 //	min, max   inclusive bounds; above and below are exclusive. On a list they bound each item
 //	for        the values of the sibling key "kind" under which this key is allowed
-//	word       a word that may stand in place of a list, and leaves it empty
+//	word       a word that may stand in place of a list, and leaves it empty but not nil
 //	shorthand  a lone value given in place of the enclosing mapping sets this key
 //	stage      "evaluate" marks a key that cannot change the healthy network
 //
