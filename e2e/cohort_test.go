@@ -100,7 +100,7 @@ func TestEveryProblemOfACohortIsListed(t *testing.T) {
 	clear(flat.Samples[9])
 	for _, samples := range volts.Samples {
 		for i := range samples {
-			samples[i] *= 1e6
+			samples[i] *= 1e3
 		}
 	}
 	l.writeEDF("p6.edf", flat)

@@ -77,7 +77,7 @@ func TestExamplesAreValidAndBringTheirData(t *testing.T) {
 			t.Errorf("want the name %q, and the first lines\n%s", template.Name, header)
 		}
 		for _, input := range parsed.Variants[0].Design.Inputs() {
-			must(t, fs.WalkDir(os.DirFS("."), string(input.Source.File+input.Source.Folder), func(path string, entry fs.DirEntry, err error) error {
+			must(t, fs.WalkDir(os.DirFS("."), input.Source.Path(), func(path string, entry fs.DirEntry, err error) error {
 				if err == nil && !entry.IsDir() && len(files[path]) == 0 {
 					t.Errorf("the template lacks %s; it has %v", path, slices.Sorted(maps.Keys(files)))
 				}

@@ -94,6 +94,9 @@ func (x *Examiner) Examine(ctx context.Context, request *cohort.Request) (*Exami
 	if err := e.Cohort.Encoder.Resolve(defaultEncoder); err != nil {
 		return nil, settings.Under("encoder", err)
 	}
+	if kind := e.Cohort.Encoder.Kind; e.Cohort.Cutting == prepare.Volumes && kind != encode.Level && kind != encode.Population {
+		return nil, settings.Problemf("encoder.kind", "%s encodes how a signal changes, but each sample of an image is one volume; use level or population", kind)
+	}
 	if trial := request.Preprocess; trial.Resolve(e.Cohort.Cutting, max(len(trial.Channels), manyChannels)) != nil {
 		return nil, e.resolvePreprocess(max(len(trial.Channels), manyChannels)) // before any file is read
 	}

@@ -35,7 +35,7 @@ func must(t *testing.T, err error) {
 func plant(t *testing.T, dir string, files map[string][]byte) {
 	t.Helper()
 	for name, content := range files {
-		must(t, writeSynced(filepath.Join(dir, name), content))
+		must(t, writeSynced(filepath.Join(dir, name), Bytes(content)))
 	}
 }
 

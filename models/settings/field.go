@@ -47,8 +47,9 @@ func (f field) has(tag string) bool { return f.Tag.Get(tag) != "" }
 
 func (f field) words(tag string) []string { return strings.Fields(f.Tag.Get(tag)) }
 
+// appliesTo leaves a kind that has a default for the section's owner to check.
 func (f field) appliesTo(kind string) bool {
-	return !f.has("for") || slices.Contains(f.words("for"), kind)
+	return !f.has("for") || kind == "" || slices.Contains(f.words("for"), kind)
 }
 
 // bound is one kind of limit on a number.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/lesionlab/lesionlab/infra/files"
-	"github.com/lesionlab/lesionlab/infra/formats/inflate"
+	"github.com/lesionlab/lesionlab/infra/formats/internal/inflate"
 	"github.com/lesionlab/lesionlab/models/recording"
 )
 

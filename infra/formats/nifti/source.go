@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/lesionlab/lesionlab/infra/files"
-	"github.com/lesionlab/lesionlab/infra/formats/inflate"
+	"github.com/lesionlab/lesionlab/infra/formats/internal/inflate"
 )
 
 // source is a file that may be gzipped.

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/lesionlab/lesionlab/infra/formats/inflate"
+	"github.com/lesionlab/lesionlab/infra/formats/internal/inflate"
 )
 
 // ErrHDF5 is returned for a file that MATLAB saved with -v7.3.

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/lesionlab/lesionlab/infra/formats/inflate"
+	"github.com/lesionlab/lesionlab/infra/formats/internal/inflate"
 )
 
 // stream reads one variable's content, inflated if need be.
