@@ -34,7 +34,7 @@ func TestResolve(t *testing.T) {
 		{local, "https://user:secret@host/a.edf", "", "https:// addresses cannot be read"},
 		{local, "s3://user:secret@bucket/a.edf", "", "expected s3://bucket/key"},
 		{local, "", "", "empty"},
-		{remote, `..\other\a.edf`, "s3://bucket/other/a.edf", ""},
+		{remote, `..\second\a.edf`, "s3://bucket/second/a.edf", ""},
 		{remote, "s3://second/a.edf", "s3://second/a.edf", ""},
 		{remote, "../../a.edf", "", "leads out of s3://bucket/"},
 		{remote, "/data/a.edf", "", "local path"},

@@ -53,8 +53,11 @@ func ReadVerbatim(path files.Path, names ...string) (*Verbatim, error) {
 }
 
 func parseVerbatim(path, text string, names []string) (*Verbatim, error) {
-	names = namesInHeader(text, names)
 	l, err := findLayout(text, ReadOptions{Text: names, Header: new(len(names) > 0)})
+	if err != nil { // most tables have all the names, and are spared a second look
+		names = namesInHeader(text, names)
+		l, err = findLayout(text, ReadOptions{Text: names, Header: new(len(names) > 0)})
+	}
 	if err != nil {
 		return nil, err
 	}
