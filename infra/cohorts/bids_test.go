@@ -159,9 +159,12 @@ func TestDerivativesFallBackOnTheRawData(t *testing.T) {
 	equal(t, cleaned.Members[0].Path.String(), "derivatives/sub-1/eeg/sub-1_task-a_eeg.set")
 	equal(t, cleaned.Members[0].Rate, 500)
 
-	prepared := mustList(t, root, Selection{Derivatives: "prep"})
-	wantProblems(t, prepared, "fatal derivatives/prep/sub-1/func/sub-1_task-a_space-T1w_bold.nii.gz: this is another format or version")
-	equal(t, []float64{prepared.Members[0].RepetitionTime, prepared.Members[1].RepetitionTime}, []float64{2.5, 2})
+	if _, err := List(root, Selection{Derivatives: "prep"}); err == nil || !strings.HasPrefix(err.Error(), "space: ") {
+		t.Errorf("two spaces gave %v, want to be asked for one", err)
+	}
+	prepared, native := mustList(t, root, Selection{Derivatives: "prep", Space: "MNI"}), mustList(t, root, Selection{Derivatives: "prep", Space: "T1w"})
+	wantProblems(t, prepared)
+	equal(t, []float64{prepared.Members[0].RepetitionTime, native.Members[0].RepetitionTime}, []float64{2.5, 2})
 	equal(t, prepared.Members[0].Events, []recording.Annotation{{Onset: 3, Text: "go"}})
 }
 

@@ -14,6 +14,8 @@ type Selection struct {
 	// Task is a BIDS task. A cohort that has several needs it.
 	Task     string
 	Sessions []string
+	// Space is the BIDS space of images that were resampled into several.
+	Space string
 	// Derivatives is a folder below derivatives/ to take the recordings from, or "." for that folder itself.
 	Derivatives string
 }

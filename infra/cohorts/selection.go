@@ -33,6 +33,15 @@ func (s Selection) narrow(all []candidate, oneTask bool) ([]candidate, error) {
 	if err != nil {
 		return nil, err
 	}
+	chosen, err = choose(chosen, "space", nonEmpty(s.Space), true, "space-", func(c candidate) string {
+		if at := slices.IndexFunc(c.name.entities, func(entity string) bool { return strings.HasPrefix(entity, "space-") }); at >= 0 {
+			return c.name.entities[at]
+		}
+		return ""
+	})
+	if err != nil {
+		return nil, err
+	}
 	return choose(chosen, "task", nonEmpty(s.Task), oneTask, "task-", func(c candidate) string { return c.task })
 }
 

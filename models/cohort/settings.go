@@ -25,6 +25,7 @@ type Settings struct {
 	Modality       string           `json:"modality,omitempty" oneof:"eeg fmri" help:"Which recordings to use, if the cohort has both kinds."`
 	Task           string           `json:"task,omitempty" help:"The BIDS task, if the cohort has several."`
 	Sessions       []string         `json:"sessions,omitempty" help:"The sessions to use. By default all."`
+	Space          string           `json:"space,omitempty" help:"The BIDS space, such as MNI152NLin2009cAsym, if the images come in several."`
 	Derivatives    string           `json:"derivatives,omitempty" help:"The folder below derivatives/ to take recordings from, or . for that folder itself."`
 	RecordedRate   float64          `json:"recorded_hz,omitempty" above:"0" max:"1000000" help:"The rate of text recordings that the manifest gives none for."`
 	ColumnNames    []string         `json:"column_names,omitempty" help:"The channels of text recordings that have no header."`
