@@ -81,6 +81,15 @@ def time_nibabel(path: Path, _: bool) -> float:
     return time.process_time() - began
 
 
+def time_nibabel_survey(path: Path, _: bool) -> float:
+    """Also find what inspect reports: the sum, the extremes and the number of NaNs."""
+    nibabel = importlib.import_module("nibabel")
+    began = time.process_time()
+    voxels = nibabel.load(path).get_fdata(dtype=np.float32)
+    voxels.sum(dtype=np.float64), voxels.min(), voxels.max(), np.count_nonzero(np.isnan(voxels))
+    return time.process_time() - began
+
+
 @dataclass(frozen=True)
 class Case:
     """A file with its length, the peer's timer, and lesionlab's command."""
@@ -99,7 +108,9 @@ CASES = {
     "edf-export": Case("hour.edf", 3600, None, "encode"),
     "edf-day": Case("day.edf", 86400, None, "encode"),
     "nifti-read": Case("bold.nii", 180, time_nibabel, "inspect"),
+    "nifti-survey": Case("bold.nii", 180, time_nibabel_survey, "inspect"),
     "nifti-gzip-read": Case("bold.nii.gz", 180, time_nibabel, "inspect"),
+    "nifti-gzip-survey": Case("bold.nii.gz", 180, time_nibabel_survey, "inspect"),
 }
 
 

@@ -15,11 +15,25 @@ import (
 	"github.com/lesionlab/lesionlab/infra/files"
 	"github.com/lesionlab/lesionlab/models/recording"
 	"github.com/lesionlab/lesionlab/models/results"
+	"github.com/lesionlab/lesionlab/models/settings"
 	"github.com/lesionlab/lesionlab/models/study"
 )
 
+// isStudyFile also takes a file or pipe without an extension, since every recording has one.
 func isStudyFile(path string) bool {
+	if filepath.Ext(path) == "" {
+		info, err := os.Stat(path)
+		return err == nil && !info.IsDir()
+	}
 	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
+}
+
+// blameInput marks an error as the user's, unless the service that holds the files failed.
+func blameInput(err, worded error) error {
+	if _, isOutage := errors.AsType[*files.Outage](err); isOutage {
+		return err
+	}
+	return badInput{worded}
 }
 
 // newExaminer reports progress through a cohort that takes more than a moment to read.
@@ -43,8 +57,10 @@ func (a *app) examine(ctx context.Context, path string, overrides []string) (*in
 		return nil, badInput{err}
 	}
 	examined, err := a.newExaminer(".").Examine(ctx, request)
-	if err != nil {
-		return nil, badInput{err}
+	if problem, isSetting := errors.AsType[*settings.Problem](err); isSetting && problem.Key == "cohort" {
+		return nil, badInput{errors.New(strings.TrimPrefix(err.Error(), "cohort: "))} // no such key was given
+	} else if err != nil {
+		return nil, blameInput(err, err)
 	}
 	return examined, admit(examined)
 }

@@ -93,7 +93,7 @@ func (a *app) bind(ctx context.Context, s *study.Study, folder string, read inpu
 					table, rosters[string(source)], err = result.addCohort(ctx, examiner, input)
 				}
 				if err != nil {
-					return nil, badInput{variant.Locate(err)}
+					return nil, blameInput(err, variant.Locate(err))
 				}
 				content, err := table.Encode()
 				if err != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/lesionlab/lesionlab/infra/cohorts"
 	"github.com/lesionlab/lesionlab/infra/files"
 	"github.com/lesionlab/lesionlab/infra/formats/recordings"
+	"github.com/lesionlab/lesionlab/infra/tables"
 	"github.com/lesionlab/lesionlab/models/cohort"
 	"github.com/lesionlab/lesionlab/models/encode"
 	"github.com/lesionlab/lesionlab/models/prepare"
@@ -42,6 +43,9 @@ type Examined struct {
 
 	request *cohort.Request
 	root    files.Path
+	outage  func() error
+	// likeManifest marks a single text recording that has one of a manifest's columns.
+	likeManifest bool
 	// members are those still in the running, and in the end those of the cohort.
 	members []*member
 	layout  *prepare.VoxelLayout
@@ -73,11 +77,20 @@ func (m *member) usable() bool { return !slices.ContainsFunc(m.Problems, isFatal
 
 func isFatal(problem recording.Problem) bool { return problem.Fatal }
 
-// Examine reads a cohort. Its error is a settings.Problem relative to the request, or a failure
-// to list the cohort at all.
+// Examine reads a cohort. Its error is a settings.Problem relative to the request, a failure to
+// list the cohort at all, or a files.Outage, which is never a reason to exclude a recording.
 func (x *Examiner) Examine(ctx context.Context, request *cohort.Request) (*Examined, error) {
-	e := &Examined{request: request, Roster: &cohort.Roster{}}
-	listed, err := e.list(ctx, x.Folder)
+	folder, outage := x.Folder.Watched()
+	e, err := x.examine(ctx, &Examined{request: request, Roster: &cohort.Roster{}, outage: outage}, folder)
+	if err = cmp.Or(outage(), err); err != nil {
+		return nil, err
+	}
+	return e, nil
+}
+
+func (x *Examiner) examine(ctx context.Context, e *Examined, folder files.Path) (*Examined, error) {
+	request := e.request
+	listed, err := e.list(ctx, folder)
 	if err != nil {
 		return nil, err
 	}
@@ -104,7 +117,7 @@ func (x *Examiner) Examine(ctx context.Context, request *cohort.Request) (*Exami
 		return nil, err
 	}
 	if e.Cohort.Cutting == prepare.Volumes {
-		err = e.examineImages(ctx, x.Folder)
+		err = e.examineImages(ctx, folder)
 	} else {
 		err = e.examineSignals()
 	}
@@ -113,6 +126,9 @@ func (x *Examiner) Examine(ctx context.Context, request *cohort.Request) (*Exami
 	}
 	if err != nil {
 		return nil, err
+	}
+	if m := e.members[0]; e.likeManifest && !m.usable() {
+		m.Problems = slices.Insert(m.Problems, 0, recording.Problem{Fatal: true, Text: "read as a recording; if it is a manifest, its header needs both the columns path and subject"})
 	}
 	e.findDuplicates()
 	e.conclude()
@@ -137,6 +153,7 @@ func (e *Examined) list(ctx context.Context, folder files.Path) (*cohorts.Cohort
 	}
 	if e.root = path; !info.IsDir() {
 		if e.root = path.Dir(); recordings.IsImage(path) || !cohorts.IsManifest(path) && e.request.Label == "" || e.request.ByEvent() && !cohorts.IsManifest(path) {
+			e.likeManifest = recordings.IsText(path) && len(tables.NamesInHeader(path, "path", "subject", "participant_id")) > 0
 			return cohorts.Single(path), nil
 		}
 	}

@@ -44,7 +44,8 @@ func (e *Examined) Supply(ctx context.Context, objects *store.Store, wanted func
 }
 
 func (e *Examined) save(ctx context.Context, objects *store.Store, m *member) error {
-	reader, channels, err := e.open(m)
+	var saveErr error
+	reader, channels, err := e.open(m, func() bool { return saveErr != nil || ctx.Err() != nil })
 	if err != nil {
 		return fmt.Errorf("%s: %w", m.Path, err)
 	}
@@ -55,7 +56,6 @@ func (e *Examined) save(ctx context.Context, objects *store.Store, m *member) er
 	}
 	header, writer := conformed.Header(), parts.NewWriter(objects, signalKey(m.entry.Signal), false)
 	var record []byte
-	var saveErr error
 	err = conformed.Scan(header.All(), func(stretch int, samples [][]float32) error {
 		record = binary.LittleEndian.AppendUint32(record[:0], uint32(stretch))
 		for _, run := range samples {
@@ -69,12 +69,9 @@ func (e *Examined) save(ctx context.Context, objects *store.Store, m *member) er
 	if saveErr != nil {
 		return saveErr
 	}
-	// The key comes from the first reading, so it must not be given to other samples.
-	if now, statErr := m.Path.Stat(); err == nil && (statErr != nil || now.Size() != m.info.Size() || !now.ModTime().Equal(m.info.ModTime())) {
-		err = errors.New("the file changed while it was being read; run again once it is complete")
-	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", m.Path, err)
+		// The parts just written must not complete an earlier stream that had lost one.
+		return errors.Join(fmt.Errorf("%s: %w", m.Path, err), objects.Delete(ctx, signalKey(m.entry.Signal)))
 	}
 	first := header.Channels[0]
 	kept := timing{Kind: first.Kind, Rate: first.Rate, Samples: first.Samples, Stretches: header.Stretches, Epoched: header.Epoched, EpochStart: header.EpochStart}
@@ -84,20 +81,24 @@ func (e *Examined) save(ctx context.Context, objects *store.Store, m *member) er
 	return writer.Finish(ctx, kept)
 }
 
-func (e *Examined) open(m *member) (reader recording.Reader, channels []int, err error) {
+// open reads a recording again. Its key comes from the first reading, so the samples must be the same.
+func (e *Examined) open(m *member, abandoned func() bool) (reader recording.Reader, channels []int, err error) {
 	if m.image == nil {
-		reader, err = recordings.Open(m.Path, e.textOptions(m))
-		if err == nil && len(reader.Header().Channels) != len(m.header.Channels) {
-			return nil, nil, errors.Join(errors.New("the file changed while it was being read"), reader.Close())
+		opened, err := recordings.Open(m.Path, e.textOptions(m))
+		if err != nil {
+			return nil, nil, err
 		}
-		return reader, m.channels, err
+		if reader, err = m.signal.Unchanged(opened, abandoned); err != nil {
+			return nil, nil, errors.Join(err, opened.Close())
+		}
+		return reader, m.channels, nil
 	}
 	image, err := recordings.OpenImage(m.Path)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer image.Close()
-	voxels, err := prepare.Voxels(image, e.layout, m.seconds, m.runs)
+	voxels, err := prepare.Voxels(m.voxels.Unchanged(image), e.layout, m.seconds, m.runs)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -17,8 +17,7 @@ import (
 
 // surveyed is what one pass through a file showed. It has a signal or an image, or else an error.
 type surveyed struct {
-	info fs.FileInfo
-	err  error
+	err error
 
 	header *recording.Header
 	signal *recording.Survey
@@ -31,6 +30,9 @@ type surveyed struct {
 func (x *Examiner) survey(ctx context.Context, e *Examined) error {
 	var done atomic.Int64
 	return onEveryCore(ctx, len(e.members), func(i int) error {
+		if err := e.outage(); err != nil {
+			return err
+		}
 		m := e.members[i]
 		key := fmt.Sprintf("%q %#v %t", m.Path, e.textOptions(m), e.Cohort.ByEvent)
 		known, found := x.surveys.Load(key)
@@ -58,7 +60,7 @@ func (e *Examined) textOptions(m *member) delimited.Options {
 
 func (e *Examined) read(m *member) *surveyed {
 	s := &surveyed{}
-	if s.info, s.err = m.Path.Stat(); s.err != nil {
+	if _, s.err = m.Path.Stat(); s.err != nil {
 		return s
 	}
 	if recordings.IsImage(m.Path) {

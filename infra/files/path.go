@@ -10,6 +10,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 )
 
 // Path is a file or folder on this machine or in another file system.
@@ -17,13 +18,16 @@ type Path struct {
 	system fs.FS
 	// name has forward slashes, and messages show it after prefix.
 	prefix, name string
+	outage       *atomic.Pointer[Outage]
 }
 
 // Local returns a path on this machine.
 func Local(name string) Path { return Path{system: machine{}, name: filepath.ToSlash(name)} }
 
 // In returns a path in a file system whose files implement io.ReaderAt. Messages show it after prefix.
-func In(system fs.FS, prefix, name string) Path { return Path{system, prefix, name} }
+func In(system fs.FS, prefix, name string) Path {
+	return Path{system: system, prefix: prefix, name: name}
+}
 
 // machine is an fs.FS that also takes absolute names and "..".
 type machine struct{}
@@ -50,10 +54,12 @@ func (p Path) String() string { return p.prefix + p.name }
 func (p Path) Base() string { return path.Base(p.name) }
 
 // Dir returns the enclosing folder.
-func (p Path) Dir() Path { return Path{p.system, p.prefix, path.Dir(p.name)} }
+func (p Path) Dir() Path { return Path{p.system, p.prefix, path.Dir(p.name), p.outage} }
 
 // Join returns a path below this one.
-func (p Path) Join(name string) Path { return Path{p.system, p.prefix, path.Join(p.name, name)} }
+func (p Path) Join(name string) Path {
+	return Path{p.system, p.prefix, path.Join(p.name, name), p.outage}
+}
 
 // Stat describes the file or folder.
 func (p Path) Stat() (fs.FileInfo, error) {
@@ -63,13 +69,13 @@ func (p Path) Stat() (fs.FileInfo, error) {
 			return nil, errBrokenLink
 		}
 	}
-	return info, causeOf(err)
+	return info, p.note(err)
 }
 
 // List returns a folder's entries, sorted by name.
 func (p Path) List() ([]fs.DirEntry, error) {
 	entries, err := fs.ReadDir(p.system, p.name)
-	return entries, causeOf(err)
+	return entries, p.note(err)
 }
 
 // Companion returns the file of that name beside this one, in any letter case.
@@ -104,9 +110,9 @@ func (p Path) Open() (*File, error) {
 	}
 	file, err := p.system.Open(p.name)
 	if err != nil {
-		return nil, causeOf(err)
+		return nil, p.note(err)
 	}
-	return &File{io.NewSectionReader(file.(io.ReaderAt), 0, info.Size()), file}, nil
+	return &File{io.NewSectionReader(watchedFile{file.(io.ReaderAt), p}, 0, info.Size()), file}, nil
 }
 
 // ReadAll returns the content of a file of at most limit bytes.

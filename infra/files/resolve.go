@@ -40,6 +40,12 @@ func NewResolver(ctx context.Context, base Path) *Resolver {
 
 // Resolve returns the path that a user wrote.
 func (r *Resolver) Resolve(name string) (Path, error) {
+	resolved, err := r.resolve(name)
+	resolved.outage = r.base.outage
+	return resolved, err
+}
+
+func (r *Resolver) resolve(name string) (Path, error) {
 	if match := urlScheme.FindStringSubmatch(name); match != nil {
 		if !strings.EqualFold(match[1], "s3") {
 			return Path{}, fmt.Errorf("%s addresses cannot be read; give a path or s3://bucket/key", match[0])
@@ -113,7 +119,7 @@ func (p Path) Canonical() string {
 // would otherwise take a request for each folder.
 func (p Path) Preload(start string) error {
 	if bucket, ok := p.system.(*s3.Bucket); ok {
-		return bucket.Preload(p.name, start)
+		return p.note(bucket.Preload(p.name, start))
 	}
 	return nil
 }
