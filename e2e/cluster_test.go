@@ -41,6 +41,9 @@ func TestCluster(t *testing.T) {
 		"another-store":    c.aWorkerWithAnotherStoreSaysSo,
 		"another-queue":    c.aMisspeltQueueCanBeCorrected,
 		"mistaken-servers": c.mistakesAreNamed,
+		"cohort-privacy":   c.subjectsStayOutOfHistoriesAndLogs,
+		"cohort-on-s3":     c.aCohortOnS3GivesTheLocalResults,
+		"cohort-outage":    c.anOutageExcludesNobody,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -12,6 +12,7 @@ import (
 
 	"github.com/lesionlab/lesionlab/models/analysis"
 	"github.com/lesionlab/lesionlab/models/attribution"
+	"github.com/lesionlab/lesionlab/models/cohort"
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/family"
@@ -38,6 +39,7 @@ var algorithms = []struct {
 	{"feedforward", "the Revision of feedforward.Family", feedforward.Family.Revision, feedforwardOutput},
 	{"trial", "trial.Revision", trial.Revision, trialOutput},
 	{"dataset", "dataset.Revision", dataset.Revision, datasetOutput},
+	{"cohort", "cohort.Revision", cohort.Revision, cohortOutput},
 	{"analysis", "analysis.Revision", analysis.Revision, analysisOutput},
 }
 

@@ -63,7 +63,9 @@ func (e *Examined) layOut(ctx context.Context, folder files.Path, image *recordi
 		}
 		maskIdentity = []any{survey.Digest, mask.Image().Grid, mask.Image().Affine}
 	}
-	if e.layout, err = prepare.NewVoxelLayout(image, mask, e.Cohort.Preprocess.Cluster); err != nil {
+	if e.layout, err = prepare.NewVoxelLayout(image, mask, e.Cohort.Preprocess.Cluster); err != nil && mask == nil {
+		return settings.Under("cohort", err)
+	} else if err != nil {
 		return settings.Under("mask", err)
 	}
 	for _, channel := range e.layout.Channels() {
@@ -80,13 +82,12 @@ func (e *Examined) examineImage(m *member) {
 	}
 	inFile := m.image.RepetitionTime
 	m.seconds = cmp.Or(e.request.RepetitionTime, m.RepetitionTime, inFile)
-	if problem := recording.CheckRepetitionTime(m.seconds); problem != nil {
-		m.refuse("%s; give the true one as tr_s", problem.Text)
+	if m.image.Volumes < 3 {
+		m.refuse("is not a time series: it needs at least 3 volumes, and has %d", m.image.Volumes)
+	} else if problem := recording.CheckRepetitionTime(m.seconds); problem != nil {
+		m.refuse("%s as tr_s", problem.Text)
 	} else if inFile > 0 && math.Abs(inFile-m.seconds) > 0.001*m.seconds {
 		m.warn("the file's repetition time is %g s, and the stated %g s is used instead", inFile, m.seconds)
-	}
-	if m.image.Volumes < 3 {
-		m.refuse("has %d volumes, which is not a time series", m.image.Volumes)
 	}
 	if len(m.Volumes) > 0 && len(m.Volumes) != m.image.Volumes {
 		m.refuse("has %d volumes, but its table of events has %d rows", m.image.Volumes, len(m.Volumes))

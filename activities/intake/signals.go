@@ -113,6 +113,12 @@ func (e *Examined) examineSignal(m *member, names []string) {
 		m.channels = append(m.channels, channel)
 	}
 	switch {
+	case len(m.header.Channels) == 0:
+		m.refuse("holds no signal")
+		return
+	case len(names) == 0 && len(e.members) == 1:
+		m.refuse("has no channel of voltages; name the channels to use under preprocess.channels")
+		return
 	case len(names) == 0:
 		m.refuse("has no voltage channel in common with the rest of the cohort; name the channels under preprocess.channels")
 		return
@@ -126,7 +132,12 @@ func (e *Examined) examineSignal(m *member, names []string) {
 	if len(good) == 0 {
 		return
 	}
-	m.Problems = append(m.Problems, m.signal.Problems(good)...)
+	for _, problem := range m.signal.Problems(good) {
+		if problem.Text == recording.NoRate {
+			problem.Text += " as recorded_hz, or in a manifest's column rate_hz"
+		}
+		m.Problems = append(m.Problems, problem)
+	}
 	if rate := m.header.Channels[good[0]].Rate; m.Rate > 0 && rate > 0 && math.Abs(rate-m.Rate) > 0.001*rate {
 		m.refuse("the file's rate is %g Hz, but the cohort's tables say %g Hz; correct whichever is wrong", rate, m.Rate)
 	}

@@ -16,6 +16,9 @@ const (
 	leastSpread, mostSpread = 1.0, 10_000.0
 )
 
+// NoRate is the text of a problem that each command has its own remedy for.
+const NoRate = "the file gives no sampling rate, so it must be stated"
+
 // Problems returns what is wrong with these channels, fatal problems first. File is left empty.
 func (s *Survey) Problems(channels []int) []Problem {
 	var problems []Problem
@@ -28,7 +31,7 @@ func (s *Survey) Problems(channels []int) []Problem {
 		return append([]Problem{{Fatal: true, Text: "the recording holds no samples"}}, warnings(s.Header.Notes)...)
 	}
 	if len(s.where(channels, func(h Channel, _ *ChannelSurvey) bool { return h.Rate == 0 })) > 0 {
-		problems = append(problems, Problem{Fatal: true, Text: "the file gives no sampling rate, so it must be stated"})
+		problems = append(problems, Problem{Fatal: true, Text: NoRate})
 	}
 	report(true, "there are no samples in %s", func(_ Channel, c *ChannelSurvey) bool { return c.Samples == 0 })
 	report(true, "samples are missing or not finite in %s", func(_ Channel, c *ChannelSurvey) bool { return c.NonFinite > 0 })
