@@ -213,3 +213,15 @@ func TestPreprocessingKeysSurviveTheJourneyToWorkers(t *testing.T) {
 	l.start("run", "cohort.yaml", "--set", "task.data.classes=[typical, slow]").fails(2, `no recording has the label "slow"`)
 	l.start("run", "cohort.yaml", "--set", "task.split.folds=5").fails(2, "use at most 4 folds")
 }
+
+func TestACapNumberedInBanksKeepsEveryElectrode(t *testing.T) {
+	t.Parallel()
+	l, names := emptyLab(t), []string{"EXG1"}
+	for i := range 128 {
+		names = append(names, fmt.Sprintf("%c%d", 'A'+i/32, 1+i%32))
+	}
+	l.writeEDF("cap.edf", synthetic.Person{}.Rest(0, names, 100, 4))
+	if said := l.start("check", "cap.edf").succeeds(); !strings.Contains(said, "128 channels") {
+		t.Errorf("want all 128 channels, and not only C1 to C6:\n%s", said)
+	}
+}

@@ -158,7 +158,7 @@ func (e *Examined) list(ctx context.Context, folder files.Path) (*cohorts.Cohort
 		}
 	}
 	r := e.request
-	return cohorts.List(path, cohorts.Selection{Modality: r.Modality, Task: r.Task, Sessions: r.Sessions, Derivatives: r.Derivatives})
+	return cohorts.List(path, cohorts.Selection{Modality: r.Modality, Task: r.Task, Sessions: r.Sessions, Space: r.Space, Derivatives: r.Derivatives})
 }
 
 // shown returns a path relative to the cohort, so that outputs do not depend on where it lies.

@@ -3,6 +3,7 @@ package intake
 import (
 	"errors"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -61,6 +62,9 @@ func sameChannel(a, b string) bool {
 	return strings.EqualFold(recording.Canonical(a), recording.Canonical(b))
 }
 
+// bankAndPin matches the electrodes of caps that are numbered in banks of 32.
+var bankAndPin = regexp.MustCompile(`^[A-H]\d+$`)
+
 // usualChannels returns the voltages that at least half of the recordings have: the scalp
 // electrodes among them, if there are any. They are sorted, so that no file's order matters.
 func (e *Examined) usualChannels() []string {
@@ -86,8 +90,12 @@ func (e *Examined) usualChannels() []string {
 		}
 	}
 	names = slices.DeleteFunc(names, func(name string) bool { return 2*counts[strings.ToLower(name)] < read })
-	if slices.ContainsFunc(names, recording.IsScalp) {
-		names = slices.DeleteFunc(names, func(name string) bool { return !recording.IsScalp(name) })
+	isElectrode := recording.IsScalp
+	if slices.Contains(names, "A32") && slices.Contains(names, "B32") { // where C3 is only the third of bank C
+		isElectrode = bankAndPin.MatchString
+	}
+	if slices.ContainsFunc(names, isElectrode) {
+		names = slices.DeleteFunc(names, func(name string) bool { return !isElectrode(name) })
 	}
 	slices.SortFunc(names, cohort.CompareLabels)
 	return names
