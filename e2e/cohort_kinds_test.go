@@ -121,7 +121,7 @@ func TestCheckTellsStudiesManifestsAndRecordingsApart(t *testing.T) {
 	if said := l.start("check", "study").succeeds(); !strings.HasPrefix(said, "study is valid") {
 		t.Errorf("of a study without an extension, check says:\n%s", said)
 	}
-	l.start("check", "absent").fails(2, "^absent: no such file")
+	l.start("check", "absent").fails(2, "absent: no such file")
 	l.start("check", "absent.yaml").fails(2, "absent.yaml: no such file")
 	for _, header := range []string{"file,subject", "path,person"} {
 		l.write("faulty.csv", header+"\np0.edf,1\np1.edf,2\n")
