@@ -91,7 +91,7 @@ func loaderOf(read func(study.Piece) (storedRun, error)) analysis.Loader {
 				return err
 			}
 			if trials.Fill(spans[i].First, stored.records); i == 0 && len(stored.appendix) > 0 {
-				return json.Unmarshal(stored.appendix, &trials.Exhibit)
+				return json.Unmarshal(stored.appendix, &trials.Examples)
 			}
 			return nil
 		})

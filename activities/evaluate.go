@@ -3,6 +3,7 @@ package activities
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"time"
 
 	"github.com/lesionlab/lesionlab/models/family"
@@ -63,7 +64,11 @@ func (a *Activities) computeRests(ctx context.Context, evaluation study.Evaluati
 					}
 					shorter, partial := starts[i], outcomes[j]
 					shorter.piece.Replicates.End, partial.Records = end, partial.Records.Slice(0, end-jobs[j].From)
-					if err := a.library.finish(ctx, shorter, runOf(partial)); err != nil {
+					run, err := runOf(partial)
+					if err != nil {
+						return err
+					}
+					if err := a.library.finish(ctx, shorter, run); err != nil {
 						return err
 					}
 				}
@@ -71,19 +76,21 @@ func (a *Activities) computeRests(ctx context.Context, evaluation study.Evaluati
 			})
 		}
 		outcomes, err := trial.Run(ctx, healthy, jobs)
-		for j, outcome := range outcomes {
-			rests[wanting[j]] = runOf(outcome)
+		for j := 0; j < len(outcomes) && err == nil; j++ {
+			rests[wanting[j]], err = runOf(outcomes[j])
 		}
 		return saving.explain(evaluation.Arm.Blame(err))
 	})
 }
 
-func runOf(outcome trial.Outcome) storedRun {
-	run := storedRun{records: outcome.Records}
-	if len(outcome.Exhibit) > 0 {
-		run.appendix, _ = json.Marshal(outcome.Exhibit) // text, bytes and truth values cannot fail
+func runOf(outcome trial.Outcome) (run storedRun, err error) {
+	run.records = outcome.Records
+	if len(outcome.Exhibit) > 0 || outcome.Scene != nil {
+		if run.appendix, err = json.Marshal(outcome.Examples); err != nil {
+			err = fromModel(fmt.Errorf("the model's activity cannot be stored: %w", err))
+		}
 	}
-	return run
+	return run, err
 }
 
 // healthy returns the trained replicates of one of an arm's blocks.

@@ -61,7 +61,7 @@ func (s *study) highlights() []highlight {
 	for _, model := range s.publishedModels() {
 		add("", model.verdict())
 	}
-	return all
+	return append(s.warnings(), all...)
 }
 
 // firstFew keeps one kind of finding from crowding out the others.

@@ -11,7 +11,7 @@ import (
 )
 
 // Revision enters the keys of tables and reports. Raise it whenever findings change.
-const Revision = 2
+const Revision = 3
 
 // Loader returns the trials of one condition.
 type Loader func(*study.Arm, *study.Condition) (trial.Trials, error)
@@ -111,6 +111,7 @@ func (a *analysis) addCondition(condition *study.Condition) error {
 	if len(m.Exhibit) > 0 {
 		a.findings.Exhibits = append(a.findings.Exhibits, results.Exhibit{Condition: condition.Names, Recalls: m.Exhibit})
 	}
+	a.addScene(condition.Names, m.Scene)
 	if err := a.addDetails(m); err != nil {
 		return err
 	}

@@ -16,6 +16,8 @@ type Findings struct {
 	Published   []Comparison `json:"published,omitempty"`
 	Curves      []Curve      `json:"curves,omitempty"`
 	Survival    []Survival   `json:"survival,omitempty"`
+	// Scenes show the first replicate in a few untreated conditions.
+	Scenes []Illustration `json:"scenes,omitempty"`
 	// Attributions show the first replicate of each variant, once for each method.
 	Attributions []Attribution `json:"attributions,omitempty"`
 	Cohorts      []Cohort      `json:"cohorts,omitempty"`
@@ -64,6 +66,17 @@ type Metric struct {
 	// Only, unless empty, lists the kinds of repair under which the metric is reported. None
 	// there stands for the healthy, untreated condition alone.
 	Only []string `json:"only,omitempty"`
+	// Sound, if set, is the range outside which the simulation's other results mean little.
+	Sound *SoundRange `json:"sound,omitempty"`
+}
+
+// SoundRange has finite bounds, which count as sound. Below and Above are clauses that say what
+// lying outside them means, such as "the cube is silent". An empty one leaves that side open.
+type SoundRange struct {
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
+	Below string  `json:"below,omitempty"`
+	Above string  `json:"above,omitempty"`
 }
 
 // Damage describes one damage entry of a study.

@@ -97,6 +97,9 @@ func (b *bench) run(ctx context.Context, t *task) (err error) {
 	}
 	if b.batch.First == 0 && t.From == 0 {
 		t.outcome.Exhibit = b.networks.Exhibit()
+		if illustrator, ok := b.networks.(family.Illustrator); ok && t.Repair == nil {
+			t.outcome.Scene = illustrator.Scene()
+		}
 	}
 	return nil
 }

@@ -12,8 +12,14 @@ import (
 type Outcome struct {
 	// Records hold the values that the condition's Shape lists, as little-endian float64.
 	Records family.Records
-	// Exhibit is set when the run begins with replicate 0.
-	Exhibit []results.Recall
+	// Examples are set when the run begins with replicate 0.
+	Examples
+}
+
+// Examples show how replicate 0 fared.
+type Examples struct {
+	Exhibit []results.Recall `json:"exhibit,omitempty"`
+	Scene   *results.Scene   `json:"scene,omitempty"`
 }
 
 // Trials is what one condition gave in all replicates.
@@ -22,7 +28,7 @@ type Trials struct {
 	Values [][]float64
 	// Details holds the rest of each replicate's record, if there is any.
 	Details []Detail
-	Exhibit []results.Recall
+	Examples
 }
 
 // NewTrials makes room for a condition's replicates.

@@ -12,7 +12,7 @@ import (
 
 // Revision enters the keys of trials and attributions. Raise it whenever this package, damage,
 // repair or attribution changes a number.
-const Revision = 1
+const Revision = 2
 
 // Condition is what happens to a network. Damage and Repair are nil for none.
 type Condition struct {

@@ -99,7 +99,7 @@ func (m memory) load(arm *study.Arm, condition *study.Condition) (trial.Trials, 
 			return trials, fmt.Errorf("%v is needed before any round has run it", condition.Names)
 		}
 		if trials.Fill(span.First, outcome.Records); span.First == 0 {
-			trials.Exhibit = outcome.Exhibit
+			trials.Examples = outcome.Examples
 		}
 	}
 	return trials, nil

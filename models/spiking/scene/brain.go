@@ -1,0 +1,185 @@
+package scene
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/lesionlab/lesionlab/models/results"
+	"github.com/lesionlab/lesionlab/models/spiking/engine"
+)
+
+func (in *Input) brain(rates []float64) *results.Brain {
+	shown, clock, space := sample(len(in.Positions), maxPositions), in.clock(), strings.ToLower(in.Space)
+	places := placesOf(shown, len(in.Positions))
+	brain := &results.Brain{
+		Space: in.Space, Anatomical: strings.Contains(space, "mni") || strings.Contains(space, "talairach"),
+		Neurons: len(in.Positions), RateUnit: clock.rateUnit, TimeUnit: clock.timeUnit,
+	}
+	shownRates := make([]float64, len(shown))
+	for place, neuron := range shown {
+		brain.Positions, shownRates[place] = append(brain.Positions, in.position(neuron)), rates[neuron]
+	}
+	brain.Rates, brain.Sites = fieldOf(shownRates), in.sites()
+
+	width := (in.Samples[0].Steps() + maxFrames - 1) / maxFrames
+	frames := in.frames(in.Samples[0], places, len(shown), width)
+	for _, frame := range frames {
+		brain.Frames = append(brain.Frames, fieldOf(frame))
+	}
+	for _, other := range in.Samples[1:] {
+		frames = append(frames, in.frames(other, places, len(shown), width)...)
+	}
+	brain.FrameLength = float64(width) * clock.step
+	if states, sequence := recurring(frames); len(states) > 0 {
+		brain.States, brain.Sequence = states, sequence[:len(brain.Frames)]
+	}
+	for _, neuron := range in.Lost {
+		if place := places[neuron]; place >= 0 {
+			brain.Lost = append(brain.Lost, int(place))
+		}
+	}
+	if in.Wiring != nil {
+		brain.Links, brain.Learnt = in.links()
+		brain.InputLost = in.inputLost(places, len(shown))
+	}
+	return brain
+}
+
+func (in *Input) position(neuron int) (position [3]float32) {
+	for axis, coordinate := range in.Positions[neuron] {
+		position[axis] = short(float64(coordinate))
+	}
+	return position
+}
+
+// sites names a neuron once, though several lines may enter there.
+func (in *Input) sites() []results.InputSite {
+	var sites []results.InputSite
+	seen := map[int]bool{}
+	for _, i := range spread(len(in.Sites), maxSites) {
+		if neuron := in.Sites[i]; !seen[neuron] {
+			site := results.InputSite{Position: in.position(neuron)}
+			if i < len(in.SiteNames) {
+				site.Name = in.SiteNames[i]
+			}
+			sites, seen[neuron] = append(sites, site), true
+		}
+	}
+	return sites
+}
+
+// frames returns the rates of the shown neurons in spans of so many steps. A last, shorter span is
+// left out, as its few steps would look like a state of their own.
+func (in *Input) frames(sample *engine.Activity, places []int32, shown, width int) [][]float64 {
+	frames, perSpike := make([][]float64, min(sample.Steps()/width, 10*maxFrames)), in.clock().rate/float64(width)
+	for f := range frames {
+		frames[f] = make([]float64, shown)
+		for step := f * width; step < (f+1)*width; step++ {
+			for _, neuron := range sample.At(step) {
+				if place := places[neuron]; place >= 0 {
+					frames[f][place] += perSpike
+				}
+			}
+		}
+	}
+	return frames
+}
+
+func fieldOf(values []float64) results.Field {
+	field := results.Field{Peak: slices.Max(values), Levels: make([]byte, len(values))}
+	for i, value := range values {
+		if value > 0 {
+			field.Levels[i] = byte(max(1, math.Round(255*value/field.Peak)))
+		}
+	}
+	return field
+}
+
+func (in *Input) healthy() []float32 {
+	if in.Healthy == nil {
+		return in.Wiring.Weights
+	}
+	return in.Healthy
+}
+
+// links returns the synapses between neurons that learning changed most or, if it changed none, the
+// strongest. Those that the lesion removed are left out, so that conditions can be compared.
+func (in *Input) links() (links []results.Link, learnt bool) {
+	wiring, weights := in.Wiring, in.healthy()
+	between := wiring.Starts[wiring.Neurons]
+	learnt = !slices.Equal(weights[:between], wiring.Weights[:between])
+	type candidate struct {
+		source, synapse uint32
+		value, size     float32
+	}
+	var best []candidate
+	var least float32
+	trim := func() {
+		slices.SortStableFunc(best, func(a, b candidate) int { return cmp.Compare(b.size, a.size) })
+		if len(best) >= maxLinks {
+			best, least = best[:maxLinks], best[maxLinks-1].size
+		}
+	}
+	for source := range uint32(wiring.Neurons) {
+		for synapse := wiring.Starts[source]; synapse < wiring.Starts[source+1]; synapse++ {
+			value := weights[synapse]
+			if learnt {
+				value -= wiring.Weights[synapse]
+			}
+			if size := float32(math.Abs(float64(value))); size > least {
+				if best = append(best, candidate{source, synapse, value, size}); len(best) == 2*maxLinks {
+					trim()
+				}
+			}
+		}
+	}
+	trim()
+	lost := in.isLost()
+	for _, c := range best {
+		target := wiring.Targets[c.synapse]
+		if cut := in.Lesioned != nil && in.Lesioned[c.synapse] == 0 && weights[c.synapse] != 0; !cut && !lost[c.source] && !lost[target] {
+			links = append(links, results.Link{From: in.position(int(c.source)), To: in.position(int(target)), Value: short(float64(c.value))})
+		}
+	}
+	return links, learnt
+}
+
+// isLost has an item for each source.
+func (in *Input) isLost() []bool {
+	lost := make([]bool, in.Wiring.Neurons+in.Wiring.Inputs)
+	for _, neuron := range in.Lost {
+		lost[neuron] = true
+	}
+	return lost
+}
+
+// inputLost compares the summed sizes of each shown neuron's incoming weights. It is absent if none
+// has lost any.
+func (in *Input) inputLost(places []int32, shown int) results.Field {
+	wiring, healthy, lesioned, lost := in.Wiring, in.healthy(), in.Lesioned, in.isLost()
+	if lesioned == nil {
+		lesioned = healthy
+	}
+	before, after := make([]float64, shown), make([]float64, shown)
+	for source, isLost := range lost {
+		for synapse := wiring.Starts[source]; synapse < wiring.Starts[source+1]; synapse++ {
+			if place := places[wiring.Targets[synapse]]; place >= 0 {
+				if before[place] += math.Abs(float64(healthy[synapse])); !isLost {
+					after[place] += math.Abs(float64(lesioned[synapse]))
+				}
+			}
+		}
+	}
+	shares := make([]float64, shown)
+	for place := range shares {
+		if after[place] < before[place] {
+			shares[place] = 1 - after[place]/before[place]
+		}
+	}
+	if slices.Max(shares) == 0 {
+		return results.Field{}
+	}
+	return fieldOf(shares)
+}
