@@ -11,16 +11,19 @@ import (
 // Attributions names and places the values in one block's records.
 func Attributions(block study.Attribution, records family.Records) []results.Attribution {
 	profile, request := &block.Arm.Profile, block.Request
-	siteOf := profile.Atlas.Synapse
-	if request.Elements == repair.Neurons {
-		siteOf = profile.Atlas.Neuron
-	}
 	sites := make([]results.Site, request.Count(profile))
-	for element := range sites {
-		sites[element] = siteOf(element)
-	}
 	var attributions []results.Attribution
 	for i := range records.Len() {
+		if i == 0 || profile.Rewired != nil {
+			atlas := profile.AtlasOf(block.Arm.Seed, block.Piece.Replicates.First+i)
+			siteOf := atlas.Synapse
+			if request.Elements == repair.Neurons {
+				siteOf = atlas.Neuron
+			}
+			for element := range sites {
+				sites[element] = siteOf(element)
+			}
+		}
 		result := trial.ReadAttribution(records.At(i))
 		attribution := results.Attribution{
 			Variant: block.Arm.Name, Replicate: block.Piece.Replicates.First + i,

@@ -103,21 +103,34 @@ func (g *game) playAll(ctx context.Context, elements []uint32, note func(replica
 }
 
 func (g *game) weigh() {
+	saliency := g.saliency(g.request)
 	for network := range g.lesions {
 		values := g.results[network/g.Profile.Networks].Values
-		for element, share := range Weigh(g.Networks.Weights(network), g.Profile, g.request) {
+		for element, share := range saliency(network) {
 			values[element] += share / float64(g.Profile.Networks)
 		}
 	}
 }
 
-// Weigh returns the saliency of each element of one network.
-func Weigh(weights []float32, profile *family.Profile, request Request) []float64 {
+// saliency returns a function that weighs a network's elements. It keeps the last replicate's
+// atlas, which may be costly to make.
+func (s Subjects) saliency(request Request) func(network int) []float64 {
+	var atlas family.Atlas
+	last := -1
+	return func(network int) []float64 {
+		if replicate := s.Replicates.First + network/s.Profile.Networks; replicate != last && request.ofNeurons() {
+			atlas, last = s.Profile.AtlasOf(s.Seed, replicate), replicate
+		}
+		return weigh(s.Networks.Weights(network), s.Profile, atlas, request)
+	}
+}
+
+func weigh(weights []float32, profile *family.Profile, atlas family.Atlas, request Request) []float64 {
 	values, total := make([]float64, request.Count(profile)), 0.0
 	for synapse, weight := range weights[:profile.Layout.Synapses] {
 		elements := [2]int{synapse, -1}
 		if request.ofNeurons() {
-			elements[0], elements[1] = profile.Atlas.Ends(synapse)
+			elements[0], elements[1] = atlas.Ends(synapse)
 		}
 		for _, element := range elements {
 			if element >= 0 {

@@ -23,6 +23,7 @@ func Protected(ctx context.Context, subjects Subjects, entry *repair.Entry) ([][
 	}
 	protected := make([][]bool, subjects.Replicates.Len()*profile.Networks)
 	order := make([]uint32, request.Count(profile))
+	saliency := subjects.saliency(request)
 	for network := range protected {
 		replicate := network / profile.Networks
 		stream := random.Replicate(subjects.Seed, subjects.Replicates.First+replicate).Stream(forProtection)
@@ -32,7 +33,7 @@ func Protected(ctx context.Context, subjects Subjects, entry *repair.Entry) ([][
 		if measured != nil {
 			values = measured[replicate].Values
 		} else if entry.By == Saliency {
-			values = Weigh(subjects.Networks.Weights(network), profile, request)
+			values = saliency(network)
 		}
 		if values != nil {
 			slices.SortStableFunc(order, func(a, b uint32) int { return cmp.Compare(values[b], values[a]) })

@@ -78,7 +78,7 @@ func (r Request) Seconds(profile *family.Profile) float64 {
 // Check refuses a request that has nothing to rank or would never finish.
 func (r Request) Check(profile *family.Profile) error {
 	const mostHours = 6
-	if r.Count(profile) == 0 || profile.Atlas.Synapse == nil {
+	if r.Count(profile) == 0 || profile.Atlas.Synapse == nil && profile.Rewired == nil {
 		return settings.Problemf("", "this network has no %s that can be ranked", r.Elements)
 	}
 	if hours := r.Seconds(profile) / 3600; hours > mostHours {

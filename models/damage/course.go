@@ -30,8 +30,11 @@ type Course struct {
 	mechanisms  []mechanism
 	progressive []progressive
 	// nested says that a more severe level only lengthens the lesion's lists.
-	nested bool
+	nested     bool
+	hasAnatomy bool
 
+	wiring   Wired
+	network  int
 	lesion   Lesion
 	slowing  Slowing
 	step     int
@@ -42,6 +45,7 @@ type Course struct {
 // NewCourse prepares to damage networks of this layout.
 func NewCourse(entry *Entry, layout Layout) *Course {
 	c := &Course{entry: entry, parts: entry.parts(), nested: len(entry.With) == 0 && entry.Has(Prune, NeuronLoss)}
+	c.hasAnatomy = layout.Anatomy != nil
 	for _, part := range c.parts {
 		mechanism := kinds[part.Kind].new(part, layout)
 		c.mechanisms = append(c.mechanisms, mechanism)
@@ -57,6 +61,9 @@ func (c *Course) Start(subject Subject) {
 	for _, mechanism := range c.mechanisms {
 		mechanism.start(subject)
 	}
+	if c.hasAnatomy {
+		c.wiring, c.network = subject.wired(), subject.Network
+	}
 	c.Interrupt()
 }
 
@@ -67,6 +74,7 @@ func (c *Course) Interrupt() { c.followOn = false }
 // change it in place.
 func (c *Course) Begin(level float64, slowing Slowing) *Lesion {
 	c.lesion = Lesion{Scale: 1, Boost: 1, Decayed: 1, Sensitivity: 1, Deepens: c.nested && c.followOn && level >= c.previous}
+	c.lesion.wiring, c.lesion.network = c.wiring, c.network
 	for i, mechanism := range c.mechanisms {
 		mechanism.begin(c.entry.levelOf(c.parts[i], level), &c.lesion)
 	}

@@ -14,17 +14,19 @@ import (
 
 // Entry is one item of a study's damage list.
 type Entry struct {
-	Kind       string  `json:"kind" required:"yes" oneof:"prune neuron-loss randomise scramble ageing decay sensitivity" help:"What happens to the network."`
+	Kind       string  `json:"kind" required:"yes" oneof:"prune neuron-loss randomise scramble ageing decay sensitivity knock-out over-express" help:"What happens to the network."`
 	Name       string  `json:"name,omitempty" help:"What results call this entry. By default its kind and options."`
-	Levels     Levels  `json:"levels" required:"yes" word:"auto" min:"0" help:"The share removed, the number of weights randomised, σ, the disease's growth of σ, the decay factor D, or the factor on sensitivity. auto finds where performance collapses."`
-	Order      string  `json:"order,omitempty" for:"prune" oneof:"random weakest strongest" help:"Which synapses go first. By default random."`
+	Levels     Levels  `json:"levels" required:"yes" word:"auto" min:"0" help:"The share removed, the number of weights randomised, σ, the disease's growth of σ, the decay factor D, or the factor on sensitivity or on a gene's expression. auto finds where performance collapses."`
+	Order      string  `json:"order,omitempty" for:"prune neuron-loss" oneof:"random weakest strongest hubs" help:"Which go first: the weakest or strongest synapses, or the neurons with most links. By default random."`
 	Directed   bool    `json:"directed,omitempty" for:"prune" help:"Remove the two directions of a symmetric synapse independently."`
+	Gene       string  `json:"gene,omitempty" for:"knock-out over-express" required:"yes" help:"The gene of model.genes that is clamped."`
 	Sigma      float64 `json:"sigma,omitempty" for:"ageing" min:"0" max:"1" help:"σ at birth."`
 	Growth     float64 `json:"growth,omitempty" for:"ageing" min:"0" max:"1" help:"How much σ grows at each step in health."`
 	Onset      int     `json:"onset,omitempty" for:"ageing" min:"0" max:"1000000" help:"The step after which the disease adds its level to that growth."`
 	Steps      int     `json:"steps,omitempty" min:"1" max:"1000000" help:"How many times scramble, ageing or decay acts. By default once, or 10000 with until_error."`
 	UntilError float64 `json:"until_error,omitempty" above:"0" below:"1" help:"Stop each run when its error passes this, and report that step as tau."`
 	With       []Entry `json:"with,omitempty" help:"Other kinds that act in the same condition, each at one level or at one for each of this entry's."`
+	Place
 }
 
 // Levels are how severe an entry's conditions are. None stands for "auto".
@@ -101,6 +103,9 @@ func (e *Entry) checkPart(i int, part *Entry) (err error) {
 			err = settings.Under(settings.Item("with", i-1), err)
 		}
 	}()
+	if err := cmp.Or(part.resolve(), checkOrder(part)); err != nil {
+		return err
+	}
 	kind := kinds[part.Kind]
 	for place, level := range part.Levels {
 		key := settings.Item("levels", place)
@@ -119,7 +124,9 @@ func (e *Entry) checkPart(i int, part *Entry) (err error) {
 		return nil
 	case part.Name != "" || part.Steps != 0 || part.UntilError != 0 || len(part.With) > 0:
 		return settings.Problemf("", "name, steps, until_error and with belong to the entry above")
-	case slices.ContainsFunc(e.parts()[:i], func(other *Entry) bool { return other.Kind == part.Kind }):
+	case part.Gene != "" && slices.ContainsFunc(e.parts()[:i], func(other *Entry) bool { return GeneKey(other.Gene) == GeneKey(part.Gene) }):
+		return settings.Problemf("gene", "%s is already clamped by this entry", part.Gene)
+	case part.Gene == "" && slices.ContainsFunc(e.parts()[:i], func(other *Entry) bool { return other.Kind == part.Kind }):
 		return settings.Problemf("kind", "%s is already part of this entry", part.Kind)
 	case len(part.Levels) != 1 && (len(part.Levels) != len(e.Levels) || len(e.Levels) == 0):
 		return settings.Problemf("levels", "give one level, or one for each that the entry above lists")
@@ -182,9 +189,11 @@ func (e *Entry) Check(layout Layout) error {
 	for i, part := range e.parts() {
 		timed := *part
 		timed.Steps = e.Steps
-		if check := kinds[part.Kind].check; check == nil {
-			continue
-		} else if err := check(&timed, layout); err != nil && i > 0 {
+		err := part.check(layout)
+		if check := kinds[part.Kind].check; err == nil && check != nil {
+			err = check(&timed, layout)
+		}
+		if err != nil && i > 0 {
 			return settings.Under(settings.Item("with", i-1), err)
 		} else if err != nil {
 			return err
@@ -199,6 +208,9 @@ func (e *Entry) Bytes(layout Layout) (bytes int64) {
 		each := kinds[part.Kind].bytesEach
 		if part.Order != "" {
 			each *= 2
+		}
+		if part.confines() && kinds[part.Kind].progressive {
+			each = 20
 		}
 		bytes += int64(each) * int64(prunable(part, layout))
 	}
@@ -228,7 +240,7 @@ func (e *Entry) Describe() results.Damage {
 		if i > 0 {
 			opening = "It acted in the same conditions, at"
 		}
-		sentences = append(sentences, kinds[part.Kind].describe(part), fmt.Sprintf("%s %s.", opening, strings.Join(levels, ", ")))
+		sentences = append(sentences, kinds[part.Kind].describe(part)+part.describe(part.Kind == NeuronLoss), fmt.Sprintf("%s %s.", opening, strings.Join(levels, ", ")))
 	}
 	if e.UntilError > 0 {
 		sentences = append(sentences, fmt.Sprintf("It accumulated step by step until the error passed %g; runs that lasted %d steps were censored.", e.UntilError, e.Steps))

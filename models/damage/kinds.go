@@ -28,6 +28,8 @@ const (
 	Ageing      = "ageing"
 	Decay       = "decay"
 	Sensitivity = "sensitivity"
+	KnockOut    = "knock-out"
+	OverExpress = "over-express"
 )
 
 var shares = []float64{0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95, 0.98, 0.995}
@@ -58,10 +60,18 @@ var kinds = map[string]kind{
 	Decay: {
 		axis: "Decay factor D", harmless: 1, most: 1, progressive: true,
 		ladder:   []float64{0.9999, 0.999, 0.997, 0.99, 0.97, 0.9, 0.8, 0.65, 0.5, 0.35, 0.2, 0.1, 0.03},
-		describe: describeDecay, check: checkDecay, new: func(*Entry, Layout) mechanism { return &decay{} },
+		describe: describeDecay, check: checkDecay, new: newDecay,
 	},
 	Sensitivity: {
 		axis: "Sensitivity, relative to healthy", harmless: 1, most: 1000, ladder: []float64{0.9, 0.75, 0.5, 0.35, 0.2, 0.1, 0.05, 0.02},
 		describe: describeSensitivity, check: checkSensitivity, new: func(*Entry, Layout) mechanism { return sensitivity{} },
+	},
+	KnockOut: {
+		axis: "Share of expression removed", most: 1, ladder: []float64{0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 1},
+		describe: describeKnockOut, check: checkClamping, new: newClamping,
+	},
+	OverExpress: {
+		axis: "Expression, relative to undamaged", harmless: 1, most: 10, ladder: []float64{1.1, 1.25, 1.5, 2, 3, 5, 10},
+		describe: describeOverExpression, check: checkClamping, new: newClamping,
 	},
 }

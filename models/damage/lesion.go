@@ -23,6 +23,10 @@ type Layout struct {
 	ScaleFree string
 	// Insensitive likewise says why the steepness of the neurons' response changes nothing.
 	Insensitive string
+	// Anatomy is nil for a network whose neurons have neither places nor signs.
+	Anatomy *Anatomy
+	// Genes names the genes that can be clamped.
+	Genes []string
 }
 
 // Count returns the number of neurons, or else of synapses.
@@ -48,17 +52,53 @@ type Lesion struct {
 	// Synapses, but not biases, are also multiplied by Boost.
 	Scale, Boost float64
 	Factors      []float64
-	// Decayed is the part of Scale that decay caused, which is what compensation can make up.
+	// Decayed is the mean factor that decay put on the synapses, which compensation can make up.
 	Decayed float64
 	// Sensitivity multiplies the steepness of every neuron's response.
 	Sensitivity float64
+	// Genes lists the clamped genes.
+	Genes []GeneClamp
 	// Deepens promises that Cut, CutOneWay and Lost begin with those of the network's previous
 	// lesion, so that a family may remove just the additions.
 	Deepens bool
+
+	// wiring is set by a Course on a network with an Anatomy.
+	wiring  Wired
+	network int
 }
 
 // None returns the lesion of a healthy network.
 func None() *Lesion { return &Lesion{Scale: 1, Boost: 1, Decayed: 1, Sensitivity: 1} }
+
+// InputLeft returns the share of the surviving neurons' synapses that still carry anything.
+func (l *Lesion) InputLeft(layout Layout) float64 {
+	left := 1 - float64(2*len(l.Cut)+len(l.CutOneWay))/float64(2*layout.Synapses)
+	if len(l.Lost) == 0 {
+		return left
+	}
+	if l.wiring == nil {
+		return left * (1 - float64(len(l.Lost))/float64(layout.Neurons))
+	}
+	// Where wiring is local, the share of neurons lost says little of what the others lose.
+	lost, cut := marks(l.Lost, layout.Neurons), marks(l.Cut, layout.Synapses)
+	var before, after int
+	l.wiring.EachSynapse(l.network, func(synapse, from, to int) {
+		if !lost[to] {
+			if before++; !cut[synapse] && (from < 0 || !lost[from]) {
+				after++
+			}
+		}
+	})
+	return float64(after) / float64(max(before, 1))
+}
+
+func marks(elements []uint32, count int) []bool {
+	marked := make([]bool, count)
+	for _, element := range elements {
+		marked[element] = true
+	}
+	return marked
+}
 
 // FactorExponent returns the least power of two that is above every factor.
 func (l *Lesion) FactorExponent() int {
@@ -82,3 +122,5 @@ type Subject struct {
 	Network int
 	Source  random.Source
 }
+
+func (s Subject) wired() Wired { return s.Among.(Wired) }

@@ -27,6 +27,11 @@ func (q *queue) restart(stream random.Stream) {
 	q.drawn, q.stream = 0, stream
 }
 
+// restartWith is restart for some of the elements.
+func (q *queue) restartWith(elements []uint32, stream random.Stream) {
+	q.order, q.drawn, q.stream = elements, 0, stream
+}
+
 func (q *queue) first(share float64) []uint32 { return q.take(settings.Count(share, len(q.order))) }
 
 func (q *queue) take(count int) []uint32 {
@@ -50,8 +55,19 @@ func checkRemovesSome(e *Entry, total int, elements string) error {
 	return nil
 }
 
+func checkOrder(e *Entry) error {
+	switch {
+	case e.Kind == Prune && e.Order == hubsFirst:
+		return settings.Problemf("order", "hubs are neurons, so this goes with neuron-loss; prune takes random, weakest or strongest")
+	case e.Kind == NeuronLoss && e.Order != "" && e.Order != hubsFirst:
+		return settings.Problemf("order", "%s ranks synapses, so it goes with prune; neuron-loss takes random or hubs", e.Order)
+	}
+	return nil
+}
+
 type pruning struct {
 	queue
+	place *selection
 	entry *Entry
 	spare []uint32
 }
@@ -64,7 +80,7 @@ func prunable(e *Entry, layout Layout) int {
 }
 
 func newPruning(e *Entry, layout Layout) mechanism {
-	p := &pruning{queue: queue{order: kernel.Make[uint32](prunable(e, layout))}, entry: e}
+	p := &pruning{queue: queue{order: kernel.Make[uint32](prunable(e, layout))}, place: newSelection(&e.Place, layout), entry: e}
 	if e.Order != "" {
 		p.spare = kernel.Make[uint32](len(p.order))
 	}
@@ -72,9 +88,12 @@ func newPruning(e *Entry, layout Layout) mechanism {
 }
 
 func (p *pruning) start(subject Subject) {
-	p.restart(subject.Source.Stream(forPruning))
-	if p.entry.Order != "" {
-		p.first(1) // equal weights go in random order
+	if stream := subject.Source.Stream(forPruning); p.place == nil {
+		p.restart(stream)
+	} else {
+		p.restartWith(p.place.synapses(subject, p.order), stream)
+	}
+	if p.entry.Order != "" && len(p.order) > 0 {
 		p.sortByStrength(subject.Among.Weights(subject.Network))
 	}
 }
@@ -90,14 +109,17 @@ func (p *pruning) sortByStrength(weights []float32) {
 	}
 	key := func(weight float32) uint32 { return math.Float32bits(weight)<<1 ^ invert }
 	var counts [4][256]int
-	for _, weight := range weights[:len(p.order)>>halves] {
+	for i := 0; i < len(p.order); i += 1 << halves {
+		bits := key(weights[p.order[i]>>halves])
 		for digit := range counts {
-			counts[digit][byte(key(weight)>>(8*digit))] += 1 << halves
+			counts[digit][byte(bits>>(8*digit))] += 1 << halves
 		}
 	}
+	p.first(1) // equal weights go in random order
+	p.spare = p.spare[:len(p.order)]
 	for digit := range counts {
 		next := &counts[digit]
-		if next[byte(key(weights[0])>>(8*digit))] == len(p.order) {
+		if next[byte(key(weights[p.order[0]>>halves])>>(8*digit))] == len(p.order) {
 			continue
 		}
 		total := 0
@@ -137,22 +159,4 @@ func describePruning(e *Entry) string {
 		halves = ", each direction of a pair independently"
 	}
 	return fmt.Sprintf("Pruning removed a share of the synapses %s%s. One order served all levels of a replicate, so each lesion contains the milder ones.", order, halves)
-}
-
-type neuronLoss struct{ queue }
-
-func newNeuronLoss(_ *Entry, layout Layout) mechanism {
-	return &neuronLoss{queue{order: make([]uint32, layout.Neurons)}}
-}
-
-func (n *neuronLoss) start(subject Subject) { n.restart(subject.Source.Stream(forNeuronLoss)) }
-
-func (n *neuronLoss) begin(level float64, lesion *Lesion) { lesion.Lost = n.first(level) }
-
-func checkNeuronLoss(e *Entry, layout Layout) error {
-	return checkRemovesSome(e, layout.Neurons, "neurons")
-}
-
-func describeNeuronLoss(*Entry) string {
-	return "Neuron loss silenced a share of the neurons, chosen at random. One order served all levels of a replicate, so each lesion contains the milder ones."
 }

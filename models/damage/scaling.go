@@ -10,33 +10,58 @@ import (
 	"github.com/lesionlab/lesionlab/models/settings"
 )
 
+// factoring gives a lesion a factor for each parameter, and knows which of them a place holds.
+type factoring struct {
+	factors []float64
+	place   *selection
+	chosen  []uint32
+}
+
+func newFactoring(e *Entry, layout Layout) factoring {
+	return factoring{factors: make([]float64, layout.Synapses+layout.Biases), place: newSelection(&e.Place, layout)}
+}
+
+func (f *factoring) choose(subject Subject) {
+	if f.place != nil {
+		f.chosen = f.place.synapses(subject, f.chosen)
+	}
+}
+
+func (f *factoring) provide(lesion *Lesion) {
+	if lesion.Factors == nil {
+		for i := range f.factors {
+			f.factors[i] = 1
+		}
+		lesion.Factors = f.factors
+	}
+}
+
 // scrambling serves both scramble, whose level is σ, and ageing, whose σ grows.
 type scrambling struct {
-	entry   *Entry
-	source  random.Source
-	stream  random.Stream
-	factors []float64
-	level   float64
+	factoring
+	entry    *Entry
+	source   random.Source
+	stream   random.Stream
+	gathered []float64
+	level    float64
 	// illness counts the steps since onset, each at the pace that it ran.
 	illness float64
 }
 
 func newScrambling(e *Entry, layout Layout) mechanism {
-	return &scrambling{entry: e, factors: make([]float64, layout.Synapses+layout.Biases)}
+	return &scrambling{entry: e, factoring: newFactoring(e, layout)}
 }
 
-func (s *scrambling) start(subject Subject) { s.source = subject.Source }
+func (s *scrambling) start(subject Subject) {
+	s.source = subject.Source
+	s.choose(subject)
+}
 
 var scramblingPurposes = map[string]random.Purpose{Scramble: random.For(Scramble), Ageing: random.For(Ageing)}
 
 func (s *scrambling) begin(level float64, lesion *Lesion) {
 	s.level, s.illness, s.stream = level, 0, s.source.Stream(scramblingPurposes[s.entry.Kind])
-	if lesion.Factors == nil {
-		for i := range s.factors {
-			s.factors[i] = 1
-		}
-		lesion.Factors = s.factors
-	}
+	s.provide(lesion)
 }
 
 func (s *scrambling) step(number int, pace float64, lesion *Lesion) {
@@ -47,7 +72,18 @@ func (s *scrambling) step(number int, pace float64, lesion *Lesion) {
 		}
 		sigma = min(1, e.Sigma+float64(e.Growth*float64(number))+float64(s.level*s.illness))
 	}
-	s.stream.Scramble(lesion.Factors, sigma)
+	if s.place == nil {
+		s.stream.Scramble(lesion.Factors, sigma)
+		return
+	}
+	s.gathered = s.gathered[:0]
+	for _, synapse := range s.chosen {
+		s.gathered = append(s.gathered, lesion.Factors[synapse])
+	}
+	s.stream.Scramble(s.gathered, sigma)
+	for i, synapse := range s.chosen {
+		lesion.Factors[synapse] = s.gathered[i]
+	}
 }
 
 // normalise moves the drift that all factors share into Scale, before they underflow.
@@ -74,28 +110,52 @@ func checkAgeing(e *Entry, _ Layout) error {
 	return nil
 }
 
-type decay struct{ factor float64 }
+type decay struct {
+	// factoring is used only within a place.
+	factoring
+	synapses int
+	// left is the product of the factors so far.
+	factor, left float64
+}
 
-func (*decay) start(Subject) {}
+func newDecay(e *Entry, layout Layout) mechanism {
+	if !e.confines() {
+		return &decay{}
+	}
+	return &decay{factoring: newFactoring(e, layout), synapses: layout.Synapses}
+}
 
-func (d *decay) begin(level float64, _ *Lesion) { d.factor = level }
+func (d *decay) start(subject Subject) { d.choose(subject) }
+
+func (d *decay) begin(level float64, lesion *Lesion) {
+	if d.factor, d.left = level, 1; d.place != nil {
+		d.provide(lesion)
+	}
+}
 
 func (d *decay) step(_ int, pace float64, lesion *Lesion) {
 	// By here nothing is left that could matter, but compensation must still be able to undo it.
 	const vanished = 1e-100
-	if lesion.Decayed < vanished {
+	if d.left < vanished {
 		return
 	}
 	factor := d.factor
 	if pace != 1 {
 		factor = kernel.Power(factor, pace)
 	}
-	lesion.Scale *= factor
-	lesion.Decayed *= factor
+	if d.left *= factor; d.place == nil {
+		lesion.Scale *= factor
+		lesion.Decayed = d.left
+		return
+	}
+	for _, synapse := range d.chosen {
+		lesion.Factors[synapse] *= factor
+	}
+	lesion.Decayed = (float64(d.synapses-len(d.chosen)) + float64(d.left*float64(len(d.chosen)))) / float64(d.synapses)
 }
 
 func checkDecay(e *Entry, layout Layout) error {
-	if layout.ScaleFree != "" {
+	if layout.ScaleFree != "" && !e.confines() {
 		return settings.Problemf("kind", "decay cannot have an effect: %s", layout.ScaleFree)
 	}
 	if slices.Contains(e.Levels, 0) {

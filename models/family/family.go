@@ -11,6 +11,7 @@ import (
 
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/dataset"
+	"github.com/lesionlab/lesionlab/models/random"
 	"github.com/lesionlab/lesionlab/models/repair"
 	"github.com/lesionlab/lesionlab/models/results"
 )
@@ -77,6 +78,9 @@ type Profile struct {
 	Published []results.Published
 	Layout    damage.Layout
 	Atlas     Atlas
+	// Rewired takes the place of Atlas in a family whose wiring differs between replicates.
+	// Its source is random.Replicate(seed, replicate).
+	Rewired func(source random.Source) Atlas
 	// LearningEpochs lists the epochs of a learning curve. If there are any, Networks is a Learner.
 	LearningEpochs []int
 	// Cohort is set for a task that classifies cases. Networks is then a Predictor.
@@ -98,6 +102,14 @@ type Profile struct {
 // Headline returns the place among the metrics of the one that findings lead with.
 func (p *Profile) Headline() int {
 	return slices.IndexFunc(p.Metrics, func(metric results.Metric) bool { return metric.Headline })
+}
+
+// AtlasOf returns the atlas of one replicate.
+func (p *Profile) AtlasOf(seed uint64, replicate int) Atlas {
+	if p.Rewired == nil {
+		return p.Atlas
+	}
+	return p.Rewired(random.Replicate(seed, replicate))
 }
 
 // Networks holds a batch of replicates. Its networks are numbered replicate by replicate.

@@ -105,12 +105,8 @@ type Mender struct {
 
 // Compensate strengthens the synapses that a lesion leaves, to make up the mean input it took.
 func (m *Mender) Compensate(e *Entry, lesion *damage.Lesion, layout damage.Layout) *damage.Lesion {
-	left := 1 - float64(2*len(lesion.Cut)+len(lesion.CutOneWay))/float64(2*layout.Synapses)
-	if len(lesion.Lost) > 0 {
-		left *= 1 - float64(len(lesion.Lost))/float64(layout.Neurons)
-	}
 	m.lesion = *lesion
-	if left *= lesion.Decayed; left > 0 {
+	if left := lesion.InputLeft(layout) * lesion.Decayed; left > 0 {
 		m.lesion.Boost = 1 + e.strength()*(1-left)/left
 	}
 	return &m.lesion
