@@ -1,5 +1,7 @@
 package span
 
+import "context"
+
 // Match compares an answer with its targets.
 type Match struct {
 	// Hits counts the targets that have a spike of their own within the tolerance. Every other
@@ -32,11 +34,11 @@ type Lesson struct {
 
 // Teach trains until the neuron hits every target without extras, or the epochs run out. It
 // returns the epochs used and whether they were enough.
-func (n *Neuron) Teach(lesson Lesson, epochs int) (used int, learnt bool) {
+func (n *Neuron) Teach(ctx context.Context, lesson Lesson, epochs int) (used int, learnt bool) {
 	for ; ; used++ {
 		actual := n.Respond(lesson.Pattern, nil)
 		learnt = Compare(lesson.Desired, actual, lesson.Tolerance) == Match{Hits: len(lesson.Desired)}
-		if learnt || used == epochs {
+		if learnt || used == epochs || ctx.Err() != nil {
 			return used, learnt
 		}
 		n.Note(lesson.Pattern, lesson.Desired, actual)

@@ -17,12 +17,13 @@ const (
 	// StartingWeight is the top of the uniform range of untrained weights, in pA, for an input
 	// of one spike a millisecond.
 	StartingWeight = 25.0
+	// Refractory is how many ms the potential is held at rest after a spike.
+	Refractory = 3
 
-	tick            = 1.0 / TicksPerMillisecond
-	membraneTime    = 10.0    // ms
-	synapseTime     = 5.0     // ms
-	resistance      = 0.33333 // mV/pA
-	refractoryTicks = 3 * TicksPerMillisecond
+	tick         = 1.0 / TicksPerMillisecond
+	membraneTime = 10.0    // ms
+	synapseTime  = 5.0     // ms
+	resistance   = 0.33333 // mV/pA
 )
 
 var membraneDecay, synapseDecay = kernel.Exp(-tick / membraneTime), kernel.Exp(-tick / synapseTime)
@@ -40,8 +41,8 @@ func (p Pattern) Ticks() int { return p.Steps() * p.TicksPerStep }
 type Neuron struct {
 	// Weights are the peaks of the inputs' currents, in pA.
 	Weights []float64
-	// Missing lists the inputs that learning must leave at zero.
-	Missing []uint32
+	// Fixed lists the inputs whose weights do not learn.
+	Fixed []uint32
 
 	fired              []int
 	impulses, filtered []float64
@@ -69,7 +70,7 @@ func (n *Neuron) Respond(pattern Pattern, potential []float32) []int {
 			}
 			if voltage >= Threshold {
 				n.fired = append(n.fired, now)
-				voltage, ready = 0, now+refractoryTicks+1
+				voltage, ready = 0, now+Refractory*TicksPerMillisecond+1
 			}
 			current = float64(synapseDecay * (current + float64(math.E*tick/synapseTime*rise)))
 			rise = float64(rise * synapseDecay)

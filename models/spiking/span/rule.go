@@ -72,15 +72,15 @@ func (n *Neuron) Note(pattern Pattern, desired, actual []int) {
 	}
 }
 
-// Learn applies the noted changes, times rate, and forgets them.
+// Learn applies the noted changes, times rate, and forgets them. It must follow a Note.
 func (n *Neuron) Learn(rate float64) {
+	for _, input := range n.Fixed {
+		n.change[input] = 0
+	}
 	for input, change := range n.change {
 		n.Weights[input] += float64(rate * change)
 	}
 	clear(n.change)
-	for _, input := range n.Missing {
-		n.Weights[input] = 0
-	}
 }
 
 // Scales returns what to multiply the starting weights and the rate by, so that any amount of
