@@ -137,7 +137,7 @@ func decodePNG(t *testing.T, uri []byte) *image.Paletted {
 }
 
 func TestOutputChangesOnlyWithRevision(t *testing.T) {
-	golden := map[int]string{5: "0fcadff3a3df7664f00f9b153a8e66e6eda3651d10193d7c82ed4d1e0175fe9b"}
+	golden := map[int]string{6: "0fcadff3a3df7664f00f9b153a8e66e6eda3651d10193d7c82ed4d1e0175fe9b"}
 	digest := sha256.New()
 	all := shapes()
 	for _, name := range slices.Sorted(maps.Keys(all)) {
