@@ -10,6 +10,7 @@ import (
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/family"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
+	"github.com/lesionlab/lesionlab/models/random"
 	"github.com/lesionlab/lesionlab/models/repair"
 	"github.com/lesionlab/lesionlab/models/results"
 )
@@ -110,5 +111,25 @@ func TestProtectionTakesTheTopOfItsRanking(t *testing.T) {
 			}
 		}
 		studytest.AllNear(t, by, shares, want, 4*math.Sqrt(0.25/replicates))
+	}
+}
+
+func TestSaliencyFollowsEachReplicatesWiring(t *testing.T) {
+	subjects := game(5, 0)
+	subjects.Replicates = family.Span{First: 2, End: 4}
+	hubs := map[random.Source]int{random.Replicate(1, 2): 4, random.Replicate(1, 3): 1}
+	subjects.Profile.Atlas, subjects.Profile.Rewired = family.Atlas{}, func(source random.Source) family.Atlas {
+		return family.Atlas{Ends: func(int) (from, to int) { return -1, hubs[source] }}
+	}
+	request := attribution.NewRequest("saliency", "neurons", 0)
+	studytest.Must(t, request.Check(subjects.Profile))
+	computed, err := attribution.Compute(t.Context(), subjects, request)
+	studytest.Must(t, err)
+	protected, err := attribution.Protected(t.Context(), subjects, &repair.Entry{Kind: repair.Protect, Share: 0.2, By: "saliency", Elements: repair.Neurons})
+	studytest.Must(t, err)
+	for r, hub := range []int{4, 1} {
+		if computed[r].Values[hub] != 1 || !protected[r][hub] {
+			t.Errorf("replicate %d has saliency %v and protects %v, but its hub is %d", r, computed[r].Values, protected[r], hub)
+		}
 	}
 }
