@@ -13,11 +13,14 @@ import (
 	"strings"
 
 	"github.com/lesionlab/lesionlab/activities/intake"
+	"github.com/lesionlab/lesionlab/infra/files"
 	"github.com/lesionlab/lesionlab/infra/formats/pictures"
+	"github.com/lesionlab/lesionlab/infra/formats/recordings"
 	"github.com/lesionlab/lesionlab/infra/formats/tensors"
 	"github.com/lesionlab/lesionlab/infra/tables"
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/settings"
+	"github.com/lesionlab/lesionlab/models/spiking/cube"
 	"github.com/lesionlab/lesionlab/models/study"
 )
 
@@ -166,6 +169,13 @@ func readInput(folder string, input dataset.Input) (*dataset.Table, error) {
 	if source.Folder != "" {
 		return pictures.ReadFolder(path, source.Width, source.Height)
 	}
+	if recordings.IsImage(files.Local(path)) {
+		arrays, err := readImage(path)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		return &dataset.Table{Arrays: arrays, Places: []string{path}}, nil
+	}
 	if tensors.HoldsWeights(path) {
 		arrays, err := tensors.Read(path)
 		if err != nil {
@@ -174,4 +184,13 @@ func readInput(folder string, input dataset.Input) (*dataset.Table, error) {
 		return &dataset.Table{Arrays: arrays, Places: []string{path}}, nil
 	}
 	return tables.Read(path, tables.ReadOptions{Text: source.Text, Decimal: source.Decimal, Header: source.Header})
+}
+
+func readImage(path string) ([]dataset.Array, error) {
+	reader, err := recordings.OpenImage(files.Local(path))
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = reader.Close() }()
+	return cube.ImageArrays(reader)
 }
