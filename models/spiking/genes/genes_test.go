@@ -32,7 +32,7 @@ func build(t *testing.T, text string) *genes.Network {
 	t.Helper()
 	s, err := resolve(text)
 	studytest.Must(t, err)
-	network, err := s.Build(nil, nil, nil, 1, true)
+	network, err := s.Build(nil, nil, nil, 1, strings.Contains(text, "receptors"))
 	studytest.Must(t, err)
 	return network
 }
@@ -199,4 +199,7 @@ func TestMistakesAreRefused(t *testing.T) {
 		}
 		studytest.Refused(t, err, phrase)
 	}
+	s, _ := resolve("tau-oscillator")
+	_, err := s.Build(nil, nil, nil, 1, true)
+	studytest.Refused(t, err, "no membrane time constant")
 }

@@ -41,6 +41,9 @@ func (s *Settings) Build(tables []*dataset.Table, regions []int, regionNames []s
 			if !hasReceptors && (p == nmdar || p == gabrb) {
 				return nil, settings.Problemf("", "%s controls %s, which only the neuron with four receptors has", g.Name, parameter)
 			}
+			if hasReceptors && p == tau {
+				return nil, settings.Problemf("", "%s controls tau, but the neuron with four receptors has no membrane time constant", g.Name)
+			}
 			n.controllers[p] = append(n.controllers[p], k)
 		}
 		if interval := float64(s.Every) * stepMs; g.Rhythm != nil && g.Rhythm.Amplitude > 0 && g.Rhythm.PeriodMs <= 2*interval {

@@ -38,7 +38,7 @@ func buildRegional(text, rows string, names []string) (*genes.Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.Build([]*dataset.Table{table(rows)}, []int{1, 0, -1, 1, 2}, names, 1, true)
+	return s.Build([]*dataset.Table{table(rows)}, []int{1, 0, -1, 1, 2}, names, 1, strings.Contains(text, "receptors"))
 }
 
 func ampars(state *genes.State) (byNeuron []float64) {
