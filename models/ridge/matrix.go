@@ -12,7 +12,7 @@ type float interface{ float32 | float64 }
 // Both are whole cache lines, and neither changes the order of any sum.
 const (
 	band  = 32
-	panel = 256
+	panel = 128
 )
 
 // part returns some rows and columns of m, sharing their memory.
@@ -78,8 +78,8 @@ func invertTransposed[T float](upper kernel.Matrix[T]) kernel.Matrix[T] {
 	}
 	for top := 0; top < upper.Rows; top += band {
 		bottom := min(top+band, upper.Rows)
-		for first := 0; first < top; first += panel / 2 {
-			substitute(top, bottom, first, min(first+panel/2, top))
+		for first := 0; first < top; first += panel {
+			substitute(top, bottom, first, min(first+panel, top))
 		}
 		for i := top; i < bottom; i++ {
 			substitute(i, i+1, top, i)

@@ -71,8 +71,8 @@ func unexplained[T float](z, root kernel.Matrix[T]) []float64 {
 	for top := 0; top < z.Rows; top += buffer.Rows {
 		height := min(buffer.Rows, z.Rows-top)
 		clear(buffer.Values)
-		for first := 0; first < width; first += panel / 2 {
-			end := min(first+panel/2, width)
+		for first := 0; first < width; first += panel {
+			end := min(first+panel, width)
 			kernel.MulAdd(part(buffer, 0, height, first, buffer.Columns),
 				part(z, top, top+height, first, end), part(upper, first, end, first, upper.Columns))
 		}

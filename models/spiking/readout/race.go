@@ -1,6 +1,7 @@
 package readout
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/lesionlab/lesionlab/models/internal/kernel"
@@ -28,12 +29,12 @@ func newRace(outputs []output, fraction float64) *race {
 func (c *race) Probabilities(r *Responses, which int, into []float64) {
 	clear(into)
 	potentials, leaders := make([]float64, c.synapses.Columns), make([]float64, len(into))
-	for _, sample := range r.spikes[which] {
+	for _, sample := range r.samples[which] {
 		clear(potentials)
 		if r.settings.Kind == ESNN {
-			c.runRanks(potentials[:len(c.classes)], sample.Fired, r.ranker.powers)
+			c.runRanks(potentials[:len(c.classes)], sample.order, r.ranker.powers)
 		} else {
-			c.runSteps(potentials, sample)
+			c.runSteps(potentials, sample.raster)
 		}
 		clear(leaders)
 		if greatest := slices.Max(potentials); greatest > 0 {
@@ -65,11 +66,28 @@ func (c *race) runRanks(potentials []float64, order []uint32, powers []float64) 
 	}
 }
 
+func wordsPerStep(neurons int) int { return (neurons + 63) / 64 }
+
+// raster has a bit for each step and neuron, so a saturated cube takes no more memory than a quiet one.
+func raster(a *engine.Activity, neurons int) []uint64 {
+	width := wordsPerStep(neurons)
+	words := make([]uint64, a.Steps()*width)
+	for step := range a.Steps() {
+		row := words[step*width:]
+		for _, neuron := range a.At(step) {
+			row[neuron/64] |= 1 << (neuron % 64)
+		}
+	}
+	return words
+}
+
 // runSteps delivers every spike, step by step, until a neuron fires.
-func (c *race) runSteps(potentials []float64, sample *engine.Activity) {
-	for step := range sample.Steps() {
-		for _, input := range sample.At(step) {
-			kernel.AddWidened(potentials, c.synapses.Row(int(input)))
+func (c *race) runSteps(potentials []float64, raster []uint64) {
+	for step := range slices.Chunk(raster, wordsPerStep(c.synapses.Rows)) {
+		for i, word := range step {
+			for ; word != 0; word &= word - 1 {
+				kernel.AddWidened(potentials, c.synapses.Row(64*i+bits.TrailingZeros64(word)))
+			}
 		}
 		if slices.ContainsFunc(potentials, func(potential float64) bool { return potential >= 1 }) {
 			return

@@ -95,7 +95,7 @@ func TestTheFirstNeuronToFireWins(t *testing.T) {
 	stream := newStream()
 	var samples []*engine.Activity
 	for range 60 {
-		samples = append(samples, noise(&stream, 25, 30, func(int) float64 { return 0.1 }))
+		samples = append(samples, noise(&stream, 70, 20, func(int) float64 { return 0.1 }))
 	}
 	for _, kind := range []string{ESNN, DeSNNm} {
 		for _, fraction := range []float64{0.3, 0.7, 1} {

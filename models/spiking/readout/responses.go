@@ -20,16 +20,23 @@ type Classifier interface {
 type Responses struct {
 	settings Settings
 	shape    Shape
-	// vectors holds each case's mean over the samples so far, and samples counts those.
+	// vectors holds each case's mean over the samples so far, and added counts those.
 	vectors ridge.Rows
-	samples []int
+	added   []int
 	// peaks holds each case's mean PSPmax, for the readouts whose neurons race.
 	peaks []float64
-	// spikes holds each case's samples: whole, or for eSNN only each neuron's first spike.
-	spikes [][]*engine.Activity
+	// samples holds what is needed of each case's samples at recall.
+	samples [][]kept
 
 	counter *counter
 	ranker  *ranker
+}
+
+// kept is one sample: its order of first spikes for eSNN, its raster for deSNNm, or its spikes for SPAN.
+type kept struct {
+	order  []uint32
+	raster []uint64
+	spikes *engine.Activity
 }
 
 // NewResponses returns empty responses for resolved settings.
@@ -37,10 +44,10 @@ func NewResponses(s *Settings, shape Shape) (*Responses, error) {
 	if err := s.Check(shape); err != nil {
 		return nil, err
 	}
-	r := &Responses{settings: *s, shape: shape, samples: make([]int, shape.Cases)}
+	r := &Responses{settings: *s, shape: shape, added: make([]int, shape.Cases)}
 	width := s.width(shape)
 	r.vectors = ridge.Rows{Width: width, Values: make([]float32, shape.Cases*width)}
-	r.peaks, r.spikes = make([]float64, shape.Cases), make([][]*engine.Activity, shape.Cases)
+	r.peaks, r.samples = make([]float64, shape.Cases), make([][]kept, shape.Cases)
 	switch s.Kind {
 	case Ridge:
 		r.counter = newCounter(shape.Neurons, s.binSteps(shape))
@@ -53,9 +60,9 @@ func NewResponses(s *Settings, shape Shape) (*Responses, error) {
 // Clear forgets every sample.
 func (r *Responses) Clear() {
 	clear(r.vectors.Values)
-	clear(r.samples)
+	clear(r.added)
 	clear(r.peaks)
-	clear(r.spikes)
+	clear(r.samples)
 }
 
 // Add takes in one of a case's samples, which the caller may then reuse.
@@ -63,9 +70,9 @@ func (r *Responses) Add(which int, a *engine.Activity) {
 	if a.Steps() > r.shape.Steps {
 		panic(fmt.Sprintf("readout: a sample has %d steps, but the shape allows %d", a.Steps(), r.shape.Steps))
 	}
-	r.samples[which]++
+	r.added[which]++
 	// A running mean keeps a constant exact, however many samples a case has.
-	mean, share := r.vectors.Row(which), 1/float32(r.samples[which])
+	mean, share := r.vectors.Row(which), 1/float32(r.added[which])
 	if r.counter != nil {
 		r.counter.blend(mean, a, share)
 	}
@@ -77,19 +84,15 @@ func (r *Responses) Add(which int, a *engine.Activity) {
 	}
 	switch r.settings.Kind {
 	case ESNN:
-		r.keep(which, &engine.Activity{Neurons: a.Neurons, Fired: r.ranker.order})
-		r.peaks[which] += (r.ranker.rankedPeak() - r.peaks[which]) / float64(r.samples[which])
+		r.samples[which] = append(r.samples[which], kept{order: slices.Clone(r.ranker.order)})
+		r.peaks[which] += (r.ranker.rankedPeak() - r.peaks[which]) / float64(r.added[which])
 	case DeSNNm:
-		r.keep(which, a)
-		r.peaks[which] += (r.ranker.replayedPeak() - r.peaks[which]) / float64(r.samples[which])
+		r.samples[which] = append(r.samples[which], kept{raster: raster(a, r.shape.Neurons)})
+		r.peaks[which] += (r.ranker.replayedPeak() - r.peaks[which]) / float64(r.added[which])
 	case SPAN:
-		r.keep(which, a)
+		spikes := &engine.Activity{Neurons: a.Neurons, Fired: slices.Clone(a.Fired), Ends: slices.Clone(a.Ends)}
+		r.samples[which] = append(r.samples[which], kept{spikes: spikes})
 	}
-}
-
-func (r *Responses) keep(which int, a *engine.Activity) {
-	kept := &engine.Activity{Neurons: a.Neurons, Fired: slices.Clone(a.Fired), Ends: slices.Clone(a.Ends)}
-	r.spikes[which] = append(r.spikes[which], kept)
 }
 
 // Vectors returns a row for each case, sharing its memory, or no Width if the readout needs spikes.

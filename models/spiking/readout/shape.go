@@ -61,8 +61,7 @@ func (shape Shape) spikes() float64 {
 	return usualFiring * float64(shape.Neurons) * float64(shape.Steps)
 }
 
-// Bytes returns the memory of one Responses and one Fit. For desnn-m and span, which keep every
-// spike, it assumes usual firing.
+// Bytes returns the memory of one Responses and one Fit. For span it assumes usual firing.
 func (s *Settings) Bytes(shape Shape) int64 {
 	vectors := 4 * float64(shape.Cases) * float64(s.width(shape))
 	bytes := 3 * vectors // the cases, the stored neurons and their layer
@@ -71,7 +70,9 @@ func (s *Settings) Bytes(shape Shape) int64 {
 		bytes = vectors + float64(ridge.Bytes(shape.Cases, s.width(shape), s.Penalty))
 	case ESNN:
 		bytes += 4 * shape.samples() * float64(shape.Neurons)
-	case DeSNNm, SPAN:
+	case DeSNNm:
+		bytes += 8 * shape.samples() * float64(shape.Steps) * float64(wordsPerStep(shape.Neurons))
+	case SPAN:
 		bytes += 4 * shape.samples() * (shape.spikes() + float64(shape.Steps))
 	}
 	return int64(min(bytes, 1<<62))

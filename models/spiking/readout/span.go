@@ -13,8 +13,8 @@ func (r *Responses) fitSpan(training, classes []int, classCount int, stream rand
 	var samples []*engine.Activity
 	var labels []int
 	for _, which := range training {
-		for _, sample := range r.spikes[which] {
-			samples, labels = append(samples, sample), append(labels, classes[which])
+		for _, sample := range r.samples[which] {
+			samples, labels = append(samples, sample.spikes), append(labels, classes[which])
 		}
 	}
 	return timing{span.Fit(r.settings.Span, samples, labels, classCount, stream)}
@@ -24,11 +24,11 @@ func (r *Responses) fitSpan(training, classes []int, classCount int, stream rand
 func (t timing) Probabilities(r *Responses, which int, into []float64) {
 	clear(into)
 	distances, count := make([]float64, len(into)), 0.0
-	for _, sample := range r.spikes[which] {
-		if sample.Steps() == 0 {
+	for _, sample := range r.samples[which] {
+		if sample.spikes.Steps() == 0 {
 			continue
 		}
-		t.neurons.Distances(sample, distances)
+		t.neurons.Distances(sample.spikes, distances)
 		for class, distance := range distances {
 			into[class] += distance
 		}
