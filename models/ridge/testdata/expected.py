@@ -3,7 +3,10 @@
 import json
 
 import numpy as np
-from sklearn.linear_model import Ridge, RidgeClassifier  # type: ignore[import-not-found]
+from sklearn.linear_model import (  # type: ignore[import-not-found]
+    Ridge,
+    RidgeClassifier,
+)
 from sklearn.preprocessing import StandardScaler  # type: ignore[import-not-found]
 
 PROBLEMS = [
