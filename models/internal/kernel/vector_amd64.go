@@ -105,6 +105,24 @@ func stepForwardAVX2(bits *byte, stride int, signals *[16]*float32, baselines *[
 func deconvolveAVX2(residuals *float32, filter *float32, taps int, margin float32) uint32
 
 //go:noescape
+func leakAVX2(values *int32, crossed *uint64, words int, decay int32, drive int32, below int32, least int32)
+
+//go:noescape
+func listBitsAVX2(list *uint32, words *uint64, mask *uint64, count int, first int) int
+
+//go:noescape
+func fillAVX2(values *int32, places *uint32, count int, value int)
+
+//go:noescape
+func addBundlesAVX2(values *int32, sources *uint32, count int, starts *uint32, synapses *uint32, queue *uint32, ascending *[8]uint32)
+
+//go:noescape
+func addRowsAVX2(values *int32, sources *uint32, count int, starts *uint32, targets *uint32, weights *int32)
+
+//go:noescape
+func addFineRowsAVX2(values *int32, sources *uint32, count int, starts *uint32, targets *uint32, weights *int32)
+
+//go:noescape
 func settleSmallAVX512(slots *byte, states *uint64, count int, nearest *int, known *uint64, knownFields *int16, steps *int16, firstOrder *byte, lastOrder *byte) (unsettled uint64)
 
 //go:noescape

@@ -3436,6 +3436,452 @@ subtract:
 	VZEROUPPER
 	RET
 
+// func leakAVX2(values *int32, crossed *uint64, words int, decay int32, drive int32, below int32, least int32)
+// Requires: AVX, AVX2
+TEXT ·leakAVX2(SB), NOSPLIT, $0-40
+	MOVQ         values+0(FP), AX
+	MOVQ         crossed+8(FP), CX
+	VBROADCASTSS decay+24(FP), Y0
+	VBROADCASTSS drive+28(FP), Y1
+	VBROADCASTSS below+32(FP), Y2
+	VBROADCASTSS least+36(FP), Y3
+	MOVQ         words+16(FP), DX
+
+word:
+	VPMAXSD   (AX), Y3, Y4
+	VPCMPGTD  Y2, Y4, Y6
+	VPSHUFD   $0xf5, Y4, Y5
+	VPMULDQ   Y0, Y4, Y4
+	VPMULDQ   Y0, Y5, Y5
+	VPSRLQ    $0x1e, Y4, Y4
+	VPSLLQ    $0x02, Y5, Y5
+	VPBLENDD  $0xaa, Y5, Y4, Y4
+	VPADDD    Y1, Y4, Y4
+	VMOVDQU   Y4, (AX)
+	VPMAXSD   32(AX), Y3, Y4
+	VPCMPGTD  Y2, Y4, Y7
+	VPSHUFD   $0xf5, Y4, Y5
+	VPMULDQ   Y0, Y4, Y4
+	VPMULDQ   Y0, Y5, Y5
+	VPSRLQ    $0x1e, Y4, Y4
+	VPSLLQ    $0x02, Y5, Y5
+	VPBLENDD  $0xaa, Y5, Y4, Y4
+	VPADDD    Y1, Y4, Y4
+	VMOVDQU   Y4, 32(AX)
+	VPMAXSD   64(AX), Y3, Y4
+	VPCMPGTD  Y2, Y4, Y8
+	VPSHUFD   $0xf5, Y4, Y5
+	VPMULDQ   Y0, Y4, Y4
+	VPMULDQ   Y0, Y5, Y5
+	VPSRLQ    $0x1e, Y4, Y4
+	VPSLLQ    $0x02, Y5, Y5
+	VPBLENDD  $0xaa, Y5, Y4, Y4
+	VPADDD    Y1, Y4, Y4
+	VMOVDQU   Y4, 64(AX)
+	VPMAXSD   96(AX), Y3, Y4
+	VPCMPGTD  Y2, Y4, Y9
+	VPSHUFD   $0xf5, Y4, Y5
+	VPMULDQ   Y0, Y4, Y4
+	VPMULDQ   Y0, Y5, Y5
+	VPSRLQ    $0x1e, Y4, Y4
+	VPSLLQ    $0x02, Y5, Y5
+	VPBLENDD  $0xaa, Y5, Y4, Y4
+	VPADDD    Y1, Y4, Y4
+	VMOVDQU   Y4, 96(AX)
+	VPACKSSDW Y7, Y6, Y6
+	VPACKSSDW Y9, Y8, Y8
+	VPACKSSWB Y8, Y6, Y6
+	VPERMQ    $0xd8, Y6, Y6
+	VPSHUFD   $0xd8, Y6, Y6
+	VPMOVMSKB Y6, BX
+	MOVL      BX, (CX)
+	VPMAXSD   128(AX), Y3, Y4
+	VPCMPGTD  Y2, Y4, Y6
+	VPSHUFD   $0xf5, Y4, Y5
+	VPMULDQ   Y0, Y4, Y4
+	VPMULDQ   Y0, Y5, Y5
+	VPSRLQ    $0x1e, Y4, Y4
+	VPSLLQ    $0x02, Y5, Y5
+	VPBLENDD  $0xaa, Y5, Y4, Y4
+	VPADDD    Y1, Y4, Y4
+	VMOVDQU   Y4, 128(AX)
+	VPMAXSD   160(AX), Y3, Y4
+	VPCMPGTD  Y2, Y4, Y7
+	VPSHUFD   $0xf5, Y4, Y5
+	VPMULDQ   Y0, Y4, Y4
+	VPMULDQ   Y0, Y5, Y5
+	VPSRLQ    $0x1e, Y4, Y4
+	VPSLLQ    $0x02, Y5, Y5
+	VPBLENDD  $0xaa, Y5, Y4, Y4
+	VPADDD    Y1, Y4, Y4
+	VMOVDQU   Y4, 160(AX)
+	VPMAXSD   192(AX), Y3, Y4
+	VPCMPGTD  Y2, Y4, Y8
+	VPSHUFD   $0xf5, Y4, Y5
+	VPMULDQ   Y0, Y4, Y4
+	VPMULDQ   Y0, Y5, Y5
+	VPSRLQ    $0x1e, Y4, Y4
+	VPSLLQ    $0x02, Y5, Y5
+	VPBLENDD  $0xaa, Y5, Y4, Y4
+	VPADDD    Y1, Y4, Y4
+	VMOVDQU   Y4, 192(AX)
+	VPMAXSD   224(AX), Y3, Y4
+	VPCMPGTD  Y2, Y4, Y9
+	VPSHUFD   $0xf5, Y4, Y5
+	VPMULDQ   Y0, Y4, Y4
+	VPMULDQ   Y0, Y5, Y5
+	VPSRLQ    $0x1e, Y4, Y4
+	VPSLLQ    $0x02, Y5, Y5
+	VPBLENDD  $0xaa, Y5, Y4, Y4
+	VPADDD    Y1, Y4, Y4
+	VMOVDQU   Y4, 224(AX)
+	VPACKSSDW Y7, Y6, Y6
+	VPACKSSDW Y9, Y8, Y8
+	VPACKSSWB Y8, Y6, Y6
+	VPERMQ    $0xd8, Y6, Y6
+	VPSHUFD   $0xd8, Y6, Y6
+	VPMOVMSKB Y6, BX
+	MOVL      BX, 4(CX)
+	ADDQ      $0x00000100, AX
+	ADDQ      $0x00000008, CX
+	DECQ      DX
+	JNZ       word
+	VZEROUPPER
+	RET
+
+// func listBitsAVX2(list *uint32, words *uint64, mask *uint64, count int, first int) int
+// Requires: BMI, POPCNT
+TEXT ·listBitsAVX2(SB), NOSPLIT, $0-48
+	MOVQ list+0(FP), AX
+	MOVQ words+8(FP), CX
+	MOVQ mask+16(FP), DX
+	MOVQ first+32(FP), BX
+	MOVL $0x00000000, SI
+	MOVQ count+24(FP), DI
+
+word:
+	MOVQ    (CX), R8
+	ANDQ    (DX), R8
+	LEAQ    (AX)(SI*4), R9
+	POPCNTQ R8, R10
+	ADDQ    R10, SI
+
+more:
+	TZCNTQ R8, R11
+	ADDL   BX, R11
+	MOVL   R11, (R9)
+	BLSRQ  R8, R8
+	TZCNTQ R8, R11
+	ADDL   BX, R11
+	MOVL   R11, 4(R9)
+	BLSRQ  R8, R8
+	TZCNTQ R8, R11
+	ADDL   BX, R11
+	MOVL   R11, 8(R9)
+	BLSRQ  R8, R8
+	TZCNTQ R8, R11
+	ADDL   BX, R11
+	MOVL   R11, 12(R9)
+	BLSRQ  R8, R8
+	TZCNTQ R8, R11
+	ADDL   BX, R11
+	MOVL   R11, 16(R9)
+	BLSRQ  R8, R8
+	TZCNTQ R8, R11
+	ADDL   BX, R11
+	MOVL   R11, 20(R9)
+	BLSRQ  R8, R8
+	ADDQ   $0x00000018, R9
+	SUBQ   $0x06, R10
+	JG     more
+	ADDQ   $0x00000040, BX
+	ADDQ   $0x00000008, CX
+	ADDQ   $0x00000008, DX
+	DECQ   DI
+	JNZ    word
+	MOVQ   SI, ret+40(FP)
+	RET
+
+// func fillAVX2(values *int32, places *uint32, count int, value int)
+TEXT ·fillAVX2(SB), NOSPLIT, $0-32
+	MOVQ values+0(FP), AX
+	MOVQ places+8(FP), CX
+	MOVQ value+24(FP), BX
+	MOVQ count+16(FP), DX
+	LEAQ -32(CX)(DX*4), DX
+
+eight:
+	MOVL (CX), SI
+	MOVL BX, (AX)(SI*4)
+	MOVL 4(CX), SI
+	MOVL BX, (AX)(SI*4)
+	MOVL 8(CX), SI
+	MOVL BX, (AX)(SI*4)
+	MOVL 12(CX), SI
+	MOVL BX, (AX)(SI*4)
+	MOVL 16(CX), SI
+	MOVL BX, (AX)(SI*4)
+	MOVL 20(CX), SI
+	MOVL BX, (AX)(SI*4)
+	MOVL 24(CX), SI
+	MOVL BX, (AX)(SI*4)
+	MOVL 28(CX), SI
+	MOVL BX, (AX)(SI*4)
+	ADDQ $0x00000020, CX
+	CMPQ CX, DX
+	JB   eight
+	MOVL (DX), CX
+	MOVL BX, (AX)(CX*4)
+	MOVL 4(DX), CX
+	MOVL BX, (AX)(CX*4)
+	MOVL 8(DX), CX
+	MOVL BX, (AX)(CX*4)
+	MOVL 12(DX), CX
+	MOVL BX, (AX)(CX*4)
+	MOVL 16(DX), CX
+	MOVL BX, (AX)(CX*4)
+	MOVL 20(DX), CX
+	MOVL BX, (AX)(CX*4)
+	MOVL 24(DX), CX
+	MOVL BX, (AX)(CX*4)
+	MOVL 28(DX), CX
+	MOVL BX, (AX)(CX*4)
+	RET
+
+// func addBundlesAVX2(values *int32, sources *uint32, count int, starts *uint32, synapses *uint32, queue *uint32, ascending *[8]uint32)
+// Requires: AVX, AVX2, MMX+
+TEXT ·addBundlesAVX2(SB), NOSPLIT, $0-56
+	MOVQ         sources+8(FP), AX
+	MOVQ         starts+24(FP), CX
+	MOVQ         queue+40(FP), DX
+	MOVL         $0x00000000, BX
+	MOVQ         ascending+48(FP), SI
+	VMOVDQU      (SI), Y0
+	MOVL         $0x00000008, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         count+16(FP), SI
+
+source:
+	MOVL         (AX), DI
+	MOVL         4(CX)(DI*4), R8
+	SUBL         (CX)(DI*4), R8
+	VPBROADCASTD (CX)(DI*4), Y2
+	VPADDD       Y0, Y2, Y2
+	LEAQ         (DX)(BX*4), DI
+	ADDQ         R8, BX
+
+more:
+	VMOVDQU Y2, (DI)
+	VPADDD  Y1, Y2, Y2
+	ADDQ    $0x00000020, DI
+	SUBQ    $0x08, R8
+	JG      more
+	ADDQ    $0x00000004, AX
+	DECQ    SI
+	JNZ     source
+	TESTQ   BX, BX
+	JZ      done
+	MOVQ    values+0(FP), AX
+	MOVQ    synapses+32(FP), CX
+
+bundle:
+	MOVL       32(DX), SI
+	MOVL       (DX), DI
+	SHLQ       $0x05, SI
+	PREFETCHT0 (CX)(SI*1)
+	SHLQ       $0x05, DI
+	ADDQ       CX, DI
+	MOVL       (DI), SI
+	MOVWLZX    SI, R8
+	SARL       $0x10, SI
+	ADDL       SI, (AX)(R8*4)
+	MOVL       4(DI), SI
+	MOVWLZX    SI, R8
+	SARL       $0x10, SI
+	ADDL       SI, (AX)(R8*4)
+	MOVL       8(DI), SI
+	MOVWLZX    SI, R8
+	SARL       $0x10, SI
+	ADDL       SI, (AX)(R8*4)
+	MOVL       12(DI), SI
+	MOVWLZX    SI, R8
+	SARL       $0x10, SI
+	ADDL       SI, (AX)(R8*4)
+	MOVL       16(DI), SI
+	MOVWLZX    SI, R8
+	SARL       $0x10, SI
+	ADDL       SI, (AX)(R8*4)
+	MOVL       20(DI), SI
+	MOVWLZX    SI, R8
+	SARL       $0x10, SI
+	ADDL       SI, (AX)(R8*4)
+	MOVL       24(DI), SI
+	MOVWLZX    SI, R8
+	SARL       $0x10, SI
+	ADDL       SI, (AX)(R8*4)
+	MOVL       28(DI), SI
+	MOVWLZX    SI, DI
+	SARL       $0x10, SI
+	ADDL       SI, (AX)(DI*4)
+	ADDQ       $0x00000004, DX
+	DECQ       BX
+	JNZ        bundle
+
+done:
+	VZEROUPPER
+	RET
+
+// func addRowsAVX2(values *int32, sources *uint32, count int, starts *uint32, targets *uint32, weights *int32)
+// Requires: MMX+
+TEXT ·addRowsAVX2(SB), NOSPLIT, $0-48
+	MOVQ values+0(FP), AX
+	MOVQ targets+32(FP), CX
+	MOVQ weights+40(FP), DX
+	MOVQ sources+8(FP), BX
+	MOVQ starts+24(FP), SI
+	MOVQ count+16(FP), DI
+
+source:
+	CMPQ       DI, $0x0c
+	JLE        fetched
+	MOVL       48(BX), R8
+	PREFETCHT0 (SI)(R8*4)
+	MOVL       16(BX), R8
+	MOVL       (SI)(R8*4), R8
+	PREFETCHT0 (CX)(R8*4)
+	PREFETCHT0 64(CX)(R8*4)
+	PREFETCHT0 128(CX)(R8*4)
+	PREFETCHT0 192(CX)(R8*4)
+	PREFETCHT0 (DX)(R8*4)
+	PREFETCHT0 64(DX)(R8*4)
+	PREFETCHT0 128(DX)(R8*4)
+	PREFETCHT0 192(DX)(R8*4)
+
+fetched:
+	MOVL (BX), R8
+	MOVL (SI)(R8*4), R9
+	MOVL 4(SI)(R8*4), R8
+	LEAQ -4(R8), R10
+	CMPQ R9, R10
+	JG   fourDone
+
+four:
+	MOVL (DX)(R9*4), R11
+	MOVL (CX)(R9*4), R12
+	ADDL R11, (AX)(R12*4)
+	MOVL 4(DX)(R9*4), R11
+	MOVL 4(CX)(R9*4), R12
+	ADDL R11, (AX)(R12*4)
+	MOVL 8(DX)(R9*4), R11
+	MOVL 8(CX)(R9*4), R12
+	ADDL R11, (AX)(R12*4)
+	MOVL 12(DX)(R9*4), R11
+	MOVL 12(CX)(R9*4), R12
+	ADDL R11, (AX)(R12*4)
+	ADDQ $0x00000004, R9
+	CMPQ R9, R10
+	JLE  four
+
+fourDone:
+	LEAQ -1(R8), R8
+	CMPQ R9, R8
+	JG   oneDone
+
+one:
+	MOVL (DX)(R9*4), R10
+	MOVL (CX)(R9*4), R11
+	ADDL R10, (AX)(R11*4)
+	ADDQ $0x00000001, R9
+	CMPQ R9, R8
+	JLE  one
+
+oneDone:
+	ADDQ $0x00000004, BX
+	DECQ DI
+	JNZ  source
+	RET
+
+// func addFineRowsAVX2(values *int32, sources *uint32, count int, starts *uint32, targets *uint32, weights *int32)
+// Requires: MMX+
+TEXT ·addFineRowsAVX2(SB), NOSPLIT, $0-48
+	MOVQ values+0(FP), AX
+	MOVQ targets+32(FP), CX
+	MOVQ weights+40(FP), DX
+	MOVQ sources+8(FP), BX
+	MOVQ starts+24(FP), SI
+	MOVQ count+16(FP), DI
+
+source:
+	CMPQ       DI, $0x0c
+	JLE        fetched
+	MOVL       48(BX), R8
+	PREFETCHT0 (SI)(R8*4)
+	MOVL       16(BX), R8
+	MOVL       (SI)(R8*4), R8
+	PREFETCHT0 (CX)(R8*4)
+	PREFETCHT0 64(CX)(R8*4)
+	PREFETCHT0 128(CX)(R8*4)
+	PREFETCHT0 192(CX)(R8*4)
+	PREFETCHT0 (DX)(R8*4)
+	PREFETCHT0 64(DX)(R8*4)
+	PREFETCHT0 128(DX)(R8*4)
+	PREFETCHT0 192(DX)(R8*4)
+
+fetched:
+	MOVL (BX), R8
+	MOVL (SI)(R8*4), R9
+	MOVL 4(SI)(R8*4), R8
+	LEAQ -4(R8), R10
+	CMPQ R9, R10
+	JG   fourDone
+
+four:
+	MOVL (DX)(R9*4), R11
+	ADDL $0x00000100, R11
+	SARL $0x09, R11
+	MOVL (CX)(R9*4), R12
+	ADDL R11, (AX)(R12*4)
+	MOVL 4(DX)(R9*4), R11
+	ADDL $0x00000100, R11
+	SARL $0x09, R11
+	MOVL 4(CX)(R9*4), R12
+	ADDL R11, (AX)(R12*4)
+	MOVL 8(DX)(R9*4), R11
+	ADDL $0x00000100, R11
+	SARL $0x09, R11
+	MOVL 8(CX)(R9*4), R12
+	ADDL R11, (AX)(R12*4)
+	MOVL 12(DX)(R9*4), R11
+	ADDL $0x00000100, R11
+	SARL $0x09, R11
+	MOVL 12(CX)(R9*4), R12
+	ADDL R11, (AX)(R12*4)
+	ADDQ $0x00000004, R9
+	CMPQ R9, R10
+	JLE  four
+
+fourDone:
+	LEAQ -1(R8), R8
+	CMPQ R9, R8
+	JG   oneDone
+
+one:
+	MOVL (DX)(R9*4), R10
+	ADDL $0x00000100, R10
+	SARL $0x09, R10
+	MOVL (CX)(R9*4), R11
+	ADDL R10, (AX)(R11*4)
+	ADDQ $0x00000001, R9
+	CMPQ R9, R8
+	JLE  one
+
+oneDone:
+	ADDQ $0x00000004, BX
+	DECQ DI
+	JNZ  source
+	RET
+
 // func settleSmallAVX512(slots *byte, states *uint64, count int, nearest *int, known *uint64, knownFields *int16, steps *int16, firstOrder *byte, lastOrder *byte) (unsettled uint64)
 // Requires: AVX, AVX512BITALG, AVX512BW, AVX512F, AVX512VBMI, AVX512VL, BMI, BMI2, CMOV
 TEXT ·settleSmallAVX512(SB), NOSPLIT, $0-80

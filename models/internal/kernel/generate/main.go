@@ -54,6 +54,7 @@ func main() {
 	}
 	stepForward()
 	deconvolve()
+	spikeKernels()
 	settleSmall()
 	signalKernels()
 	decodeKernels()

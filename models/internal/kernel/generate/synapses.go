@@ -1,0 +1,113 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+const fineBits = 9
+
+// addBundles first queues the bundles of all the sources, eight at a time, and then adds them.
+func addBundles() {
+	const bundle, ahead = 8, 8
+	declare("addBundlesAVX2", "func(values *int32, sources *uint32, count int, starts, synapses, queue *uint32, ascending *[8]uint32)")
+	sources, starts, queue, queued := argument("sources"), argument("starts"), argument("queue"), constant(0)
+	ascending, eights := build.YMM(), build.YMM()
+	build.VMOVDQU(at(argument("ascending"), 0), ascending)
+	build.VMOVD(constant(bundle).As32(), eights.AsX())
+	build.VPBROADCASTD(eights.AsX(), eights)
+	countDown("source", argument("count"), func() {
+		source, numbers, next := load32(at(sources, 0)), build.YMM(), build.GP64()
+		left := load32(indexed(starts, source, 4, 4))
+		build.SUBL(indexed(starts, source, 4, 0), left.As32())
+		build.VPBROADCASTD(indexed(starts, source, 4, 0), numbers)
+		build.VPADDD(ascending, numbers, numbers)
+		build.LEAQ(indexed(queue, queued, 4, 0), next)
+		build.ADDQ(left, queued)
+		build.Label("more")
+		build.VMOVDQU(numbers, at(next, 0))
+		build.VPADDD(eights, numbers, numbers)
+		advance(next, 32)
+		build.SUBQ(operand.U8(8), left)
+		build.JG(operand.LabelRef("more"))
+		advance(sources, 4)
+	})
+	build.TESTQ(queued, queued)
+	build.JZ(operand.LabelRef("done"))
+	values, synapses := argument("values"), argument("synapses")
+	countDown("bundle", queued, func() {
+		later, now := load32(at(queue, 4*ahead)), load32(at(queue, 0))
+		build.SHLQ(operand.U8(5), later)
+		build.PREFETCHT0(indexed(synapses, later, 1, 0))
+		build.SHLQ(operand.U8(5), now)
+		build.ADDQ(synapses, now)
+		for i := range bundle {
+			weight, target := load32(at(now, 4*i)), build.GP64()
+			build.MOVWLZX(weight.As16(), target.As32())
+			build.SARL(operand.U8(16), weight.As32())
+			build.ADDL(weight.As32(), indexed(values, target, 4, 0))
+		}
+		advance(queue, 4)
+	})
+	build.Label("done")
+	finish()
+}
+
+// eachRow runs body for the synapses from one index up to another, for each listed source. It
+// fetches the start of a later row from each of the arrays, whose items take so many bytes.
+func eachRow(arrays []reg.Register, bytes uint8, body func(from, to reg.GPVirtual)) {
+	const ahead = 4
+	sources, starts, count := argument("sources"), argument("starts"), argument("count")
+	countDown("source", count, func() {
+		build.CMPQ(count, operand.U8(3*ahead))
+		build.JLE(operand.LabelRef("fetched"))
+		build.PREFETCHT0(indexed(starts, load32(at(sources, 4*3*ahead)), 4, 0))
+		later := load32(indexed(starts, load32(at(sources, 4*ahead)), 4, 0))
+		for _, array := range arrays {
+			for offset := 0; offset <= 48*int(bytes); offset += line {
+				build.PREFETCHT0(indexed(array, later, bytes, offset))
+			}
+		}
+		build.Label("fetched")
+		source := load32(at(sources, 0))
+		body(load32(indexed(starts, source, 4, 0)), load32(indexed(starts, source, 4, 4)))
+		advance(sources, 4)
+	})
+}
+
+// inGroups runs body while a whole group of synapses is left before to.
+func inGroups(label string, size int, from, to reg.GPVirtual, body func()) {
+	last := build.GP64()
+	build.LEAQ(at(to, -size), last)
+	build.CMPQ(from, last)
+	build.JG(operand.LabelRef(label + "Done"))
+	build.Label(label)
+	body()
+	advance(from, size)
+	build.CMPQ(from, last)
+	build.JLE(operand.LabelRef(label))
+	build.Label(label + "Done")
+}
+
+func addRows(name string, fine int) {
+	declare(name, "func(values *int32, sources *uint32, count int, starts, targets *uint32, weights *int32)")
+	values, targets, weights := argument("values"), argument("targets"), argument("weights")
+	eachRow([]reg.Register{targets, weights}, 4, func(from, to reg.GPVirtual) {
+		add := func(i int) {
+			weight := load32(indexed(weights, from, 4, 4*i))
+			if fine > 0 {
+				build.ADDL(operand.U32(1<<(fine-1)), weight.As32())
+				build.SARL(operand.U8(fine), weight.As32())
+			}
+			build.ADDL(weight.As32(), indexed(values, load32(indexed(targets, from, 4, 4*i)), 4, 0))
+		}
+		inGroups("four", 4, from, to, func() {
+			for i := range 4 {
+				add(i)
+			}
+		})
+		inGroups("one", 1, from, to, func() { add(0) })
+	})
+	build.RET()
+}

@@ -1,0 +1,27 @@
+package kernel
+
+func leakVector(values []int32, crossed []uint64, decay, drive, threshold int32) {
+	leakAVX2(&values[0], &crossed[0], len(crossed), decay, drive, threshold-1, LeastPotential)
+}
+
+func listBitsVector(list []uint32, words, mask []uint64, first uint32) int {
+	return listBitsAVX2(&list[0], &words[0], &mask[0], len(words), int(first))
+}
+
+func fillVector(values []int32, places []uint32, value int32) {
+	fillAVX2(&values[0], &places[0], len(places), int(value))
+}
+
+var ascending = [BundleSize]uint32{0, 1, 2, 3, 4, 5, 6, 7}
+
+func (b *Bundles) addVector(values []int32, sources []uint32) {
+	addBundlesAVX2(&values[0], &sources[0], len(sources), &b.starts[0], &b.synapses[0], &b.queue[0], &ascending)
+}
+
+func (r Rows) addVector(values []int32, sources []uint32, fine uint) {
+	add := addRowsAVX2
+	if fine != 0 {
+		add = addFineRowsAVX2
+	}
+	add(&values[0], &sources[0], len(sources), &r.Starts[0], &r.Targets[0], &r.Weights[0])
+}

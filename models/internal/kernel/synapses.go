@@ -1,0 +1,70 @@
+package kernel
+
+const (
+	// FineBits is how many more fractional bits a plastic weight has than a potential.
+	FineBits = 9
+	// RateBits is the number of fractional bits in the product of a trace and a rate of learning.
+	RateBits = 28
+)
+
+// Rows are synapses grouped by source: source j has those from Starts[j] up to Starts[j+1]. The
+// vector kernels trust every source and target to be in range.
+type Rows struct {
+	Starts, Targets []uint32
+	Weights         []int32
+}
+
+// Add adds each weight of the sources to the value of its target.
+func (r Rows) Add(values []int32, sources []uint32) { r.add(values, sources, 0) }
+
+// AddFine is Add for weights with FineBits more, which it rounds off.
+func (r Rows) AddFine(values []int32, sources []uint32) { r.add(values, sources, FineBits) }
+
+func (r Rows) add(values []int32, sources []uint32, fine uint) {
+	if active != portable && len(sources) > 0 && len(r.Targets) > 0 {
+		r.addVector(values, sources, fine)
+		return
+	}
+	for _, source := range sources {
+		for synapse := r.Starts[source]; synapse < r.Starts[source+1]; synapse++ {
+			values[r.Targets[synapse]] += roundOff(r.Weights[synapse], fine)
+		}
+	}
+}
+
+func roundOff(weight int32, bits uint) int32 { return (weight + 1<<(bits&31)>>1) >> (bits & 31) }
+
+// Change returns a trace times a rate, rounded half up. Neither may be negative, the product must
+// be under 2⁶³, and no change is above 2³⁰ - 1.
+func Change(trace int32, rate int64) int32 {
+	return int32(min((int64(trace)*rate+1<<(RateBits-1))>>RateBits, 1<<30-1))
+}
+
+// Depress lowers each positive weight of the sources by the Change of its target's trace, stopping at 0.
+func (r Rows) Depress(sources []uint32, traces []int32, rate int64) {
+	for _, source := range sources {
+		from, to := r.Starts[source], r.Starts[source+1]
+		weights := r.Weights[from:to]
+		for i, target := range r.Targets[from:to] {
+			weights[i] = max(weights[i]-Change(traces[target], rate), min(weights[i], 0))
+		}
+	}
+}
+
+// Link is a synapse as its target sees it.
+type Link struct{ Synapse, Source uint32 }
+
+// Columns are synapses grouped by target, as Rows are by source.
+type Columns struct {
+	Starts []uint32
+	Links  []Link
+}
+
+// Potentiate raises each weight of the targets by the Change of its source's trace, stopping at most.
+func (c Columns) Potentiate(weights []int32, targets []uint32, traces []int32, rate int64, most int32) {
+	for _, target := range targets {
+		for _, link := range c.Links[c.Starts[target]:c.Starts[target+1]] {
+			weights[link.Synapse] = min(weights[link.Synapse]+Change(traces[link.Source], rate), most)
+		}
+	}
+}

@@ -1,0 +1,159 @@
+package engine
+
+import (
+	"math"
+
+	"github.com/lesionlab/lesionlab/models/internal/kernel"
+)
+
+// traceBits is the place of the 1 that a spike adds to its neuron's trace.
+const traceBits = 16
+
+// learning is the state of STDP.
+type learning struct {
+	isIndexed, isEligible bool
+	// incoming lists each neuron's plastic synapses.
+	incoming           kernel.Columns
+	startingSums, sums []int64
+	factors            []float64
+	traces             []int32
+	ignored            []uint64
+	eligibility        []float32
+	decay, most        int32
+	// up and down turn a trace into a change of weight, by kernel.Change.
+	up, down int64
+}
+
+func (e *Engine) startLearning() {
+	l, s, fineScale := &e.learning, e.config.STDP, e.scale*(1<<kernel.FineBits)
+	rate := func(change float64) int64 {
+		return int64(math.Round(change * fineScale * (1 << (kernel.RateBits - traceBits))))
+	}
+	l.up, l.down, l.most = rate(*s.Potentiation), rate(*s.Depression), int32(s.MaxWeight*fineScale)
+	l.decay = int32(fixedDecay(kernel.Exp(-min(e.config.Neuron.StepMS/s.TauMS, 700))))
+	l.traces, l.ignored = zeroed(l.traces, 64*len(e.living)), zeroed(l.ignored, len(e.living))
+	if !l.isIndexed {
+		e.indexPlastic()
+	}
+	if s.Kind == Rewarded {
+		l.eligibility, l.isEligible = zeroed(l.eligibility, len(e.weights)), true
+	}
+}
+
+// eachFineRow visits the rows that can learn.
+func (e *Engine) eachFineRow(visit func(source int, targets []uint32, weights []int32)) {
+	w := e.wiring
+	for source := range w.Neurons {
+		if from, to := w.Starts[source], w.Starts[source+1]; e.canLearn(source) {
+			visit(source, w.Targets[from:to], e.weights[from:to])
+		}
+	}
+}
+
+// indexPlastic takes the present positive weights as the plastic ones, and brings them within bounds.
+func (e *Engine) indexPlastic() {
+	l, neurons := &e.learning, e.wiring.Neurons
+	starts := zeroed(l.incoming.Starts, neurons+2)
+	l.startingSums = zeroed(l.startingSums, neurons)
+	e.eachFineRow(func(_ int, targets []uint32, weights []int32) {
+		for i, target := range targets {
+			if weights[i] > 0 {
+				weights[i] = min(weights[i], l.most)
+				starts[target+2]++
+				l.startingSums[target] += int64(weights[i])
+			}
+		}
+	})
+	for i := 1; i < len(starts); i++ {
+		starts[i] += starts[i-1]
+	}
+	links := zeroed(l.incoming.Links, int(starts[neurons+1]))
+	e.eachFineRow(func(source int, targets []uint32, weights []int32) {
+		for i, target := range targets {
+			if weights[i] > 0 {
+				links[starts[target+1]] = kernel.Link{Synapse: e.wiring.Starts[source] + uint32(i), Source: uint32(source)}
+				starts[target+1]++
+			}
+		}
+	})
+	l.incoming, l.isIndexed, e.areBundlesPacked = kernel.Columns{Starts: starts, Links: links}, true, false
+}
+
+// learn pairs a step's spikes with the earlier ones.
+func (e *Engine) learn(fired []uint32, stepsLeft int) {
+	l := &e.learning
+	kernel.Leak(l.traces, l.ignored, l.decay, 0, math.MaxInt32)
+	e.fine = e.fine[:0]
+	for _, neuron := range fired {
+		if !e.wiring.Inhibitory[neuron] {
+			e.fine = append(e.fine, neuron)
+		}
+	}
+	if l.isEligible {
+		e.gatherEligibility(fired, stepsLeft)
+	} else {
+		e.rows().Depress(e.fine, l.traces, l.down)
+		l.incoming.Potentiate(e.weights, fired, l.traces, l.up, l.most)
+	}
+	for _, neuron := range fired {
+		l.traces[neuron] += 1 << traceBits
+	}
+}
+
+// gatherEligibility adds each change as it will have faded by the last step.
+func (e *Engine) gatherEligibility(fired []uint32, stepsLeft int) {
+	l, w := &e.learning, e.wiring
+	left := kernel.Exp(-min(float64(stepsLeft)*e.config.Neuron.StepMS/e.config.STDP.EligibilityMS, 50)) / (1 << kernel.RateBits)
+	up, down := float32(left*float64(l.up)), float32(left*float64(l.down))
+	for _, source := range e.fine {
+		for synapse := w.Starts[source]; synapse < w.Starts[source+1]; synapse++ {
+			l.eligibility[synapse] -= float32(down * float32(l.traces[w.Targets[synapse]]))
+		}
+	}
+	for _, target := range fired {
+		for _, link := range l.incoming.Links[l.incoming.Starts[target]:l.incoming.Starts[target+1]] {
+			l.eligibility[link.Synapse] += float32(up * float32(l.traces[link.Source]))
+		}
+	}
+}
+
+// Reward changes each plastic weight by r times the eligibility that the last Run gathered, which
+// it uses up. It does nothing unless that Run learnt with kind reward and r is finite and not 0.
+func (e *Engine) Reward(r float64) {
+	l := &e.learning
+	if !l.isEligible || r == 0 || math.IsNaN(r) || math.IsInf(r, 0) {
+		return
+	}
+	for _, link := range l.incoming.Links {
+		weight := float64(e.weights[link.Synapse]) + float64(r*float64(l.eligibility[link.Synapse]))
+		e.weights[link.Synapse] = int32(math.RoundToEven(min(max(weight, 0), float64(l.most))))
+	}
+	l.isEligible = false
+	e.finishLearning()
+}
+
+// finishLearning rescales each neuron's plastic weights to their starting sum, if that is asked for.
+func (e *Engine) finishLearning() {
+	l := &e.learning
+	e.areBundlesPacked = false
+	if !*e.config.STDP.Normalise {
+		return
+	}
+	l.sums, l.factors = zeroed(l.sums, e.wiring.Neurons), zeroed(l.factors, e.wiring.Neurons)
+	sums, factors, most := l.sums, l.factors, int64(l.most)
+	e.eachFineRow(func(_ int, targets []uint32, weights []int32) {
+		for i, target := range targets {
+			sums[target] += int64(max(weights[i], 0))
+		}
+	})
+	for neuron, sum := range sums {
+		factors[neuron] = float64(l.startingSums[neuron]) / float64(max(sum, 1))
+	}
+	e.eachFineRow(func(_ int, targets []uint32, weights []int32) {
+		for i, target := range targets {
+			if weights[i] > 0 {
+				weights[i] = int32(min(int64(float64(float64(weights[i])*factors[target])+0.5), most))
+			}
+		}
+	})
+}
