@@ -110,9 +110,17 @@ func (d *detector) scene(c *cell) *results.Scene {
 		}
 	}
 	involved := d.involvedInputs()
-	weights := results.Plot{Title: "Weights", X: "Input", Y: "Weight", Lines: []results.Line{{Name: "In the pattern", Step: 1, Y: narrowed(c.weights[:involved])}}}
+	every := (d.Inputs + shownWeights - 1) / shownWeights
+	lineOf := func(name string, first, end int) results.Line {
+		line := results.Line{Name: name, Start: float64(first), Step: float64(every)}
+		for i := first; i < end; i += every {
+			line.Y = append(line.Y, float32(c.weights[i]))
+		}
+		return line
+	}
+	weights := results.Plot{Title: "Weights", X: "Input", Y: "Weight", Lines: []results.Line{lineOf("In the pattern", 0, involved)}}
 	if involved < d.Inputs {
-		weights.Lines = append(weights.Lines, results.Line{Name: "Not in the pattern", Start: float64(involved), Step: 1, Y: narrowed(c.weights[involved:])})
+		weights.Lines = append(weights.Lines, lineOf("Not in the pattern", involved, d.Inputs))
 	}
 	raster := rasterOf(shown, shownTicks)
 	return &results.Scene{

@@ -81,7 +81,7 @@ func (g *generator) scene(c *cell) *results.Scene {
 	var weights results.Line
 	for tick := range ticks {
 		for _, input := range pattern.At(tick) {
-			if int(input) < 10*shownInputs {
+			if int(input) < shownWeights {
 				weights.X, weights.Y = append(weights.X, float32(milliseconds(tick))), append(weights.Y, float32(c.weights[input]))
 			}
 		}

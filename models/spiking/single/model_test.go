@@ -169,3 +169,12 @@ func TestRefusals(t *testing.T) {
 		studytest.Refused(t, err, phrase)
 	}
 }
+
+func TestScenesStaySmall(t *testing.T) {
+	for _, d := range []design{&GenerateSettings{Inputs: 50_000, Milliseconds: 5000, Epochs: 1}, &DetectSettings{Inputs: 20_000, Seconds: 1, TestSeconds: 2}} {
+		var illustrator family.Illustrator = load(t, build(t, d), 0)
+		if text, err := json.Marshal(illustrator.Scene()); err != nil || len(text) > 150_000 {
+			t.Errorf("%T: the scene takes %d bytes, error %v", d, len(text), err)
+		}
+	}
+}

@@ -9,9 +9,10 @@ import (
 const (
 	// Both neurons advance in ticks of 0.1 ms.
 	ticksPerMillisecond = span.TicksPerMillisecond
-	// A scene shows at most so many inputs and ticks.
-	shownInputs = 200
-	shownTicks  = 500 * ticksPerMillisecond
+	// A scene shows at most so many inputs, weights and ticks.
+	shownInputs  = 200
+	shownWeights = 2000
+	shownTicks   = 500 * ticksPerMillisecond
 )
 
 func milliseconds(ticks int) float64 { return float64(ticks) / ticksPerMillisecond }
