@@ -241,6 +241,7 @@ func shapes() map[string]*results.Findings {
 	uneven.Variants[0].Damage = nil
 	return map[string]*results.Findings{
 		"usual":          usual(),
+		"plotted":        plotted(),
 		"hostile":        hostile(),
 		"uneven":         uneven,
 		"degeneration":   degeneration(),

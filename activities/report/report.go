@@ -17,7 +17,7 @@ import (
 )
 
 // Revision enters the report's store key. Raise it whenever Render's output changes.
-const Revision = 6
+const Revision = 7
 
 const pageFile = "report.html"
 
@@ -71,6 +71,11 @@ func check(f *results.Findings) error {
 			}
 		}
 	}
+	for _, scene := range f.Scenes {
+		if err := checkScene(&scene.Scene); err != nil {
+			return fmt.Errorf("the activity of variant %q, %s: %w", scene.Variant, damageText(scene.Damage, scene.Level), err)
+		}
+	}
 	for _, a := range f.Attributions {
 		for _, c := range a.Contributions {
 			if c.Row < 0 || c.Column < 0 || !known(&c.Value) {
@@ -98,6 +103,7 @@ func (p *page) sections() []section {
 	add(len(courses) > 0, "time", "Damage over time", func() { p.writeCourses(courses) })
 	add(len(p.attributions()) > 0, "attribution", "Attribution", p.writeAttributions)
 	add(len(sheets) > 0, "patterns", "Recalled patterns", func() { p.writeSheets(sheets) })
+	add(len(p.Scenes) > 0, "activity", "Activity", p.writeActivity)
 	add(len(p.Published) > 0, "published", "Published figures", p.writePublished)
 	add(len(p.Cohorts) > 0, "cohort", "Cohort", p.writeCohorts)
 	add(true, "tables", "Tables", p.writeTables)
@@ -109,13 +115,13 @@ func (p *page) writeOpening(sections []section) {
 	p.Printf(`<!DOCTYPE html>
 <html lang="en-GB"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:%[3]s">
 <link rel="icon" href="data:,">
-<title>%s · lesionlab</title>
+<title>%[1]s · lesionlab</title>
 <style>
-%s</style></head>
+%[2]s</style></head>
 <body><header><p class="kicker">lesionlab report</p><h1>%[1]s</h1>
-`, brief(p.Name), markup.Raw(styleSheet))
+`, brief(p.Name), markup.Raw(styleSheet), p.scriptPolicy())
 	for paragraph := range strings.SplitSeq(p.Description, "\n\n") {
 		if strings.TrimSpace(paragraph) != "" {
 			p.Printf("<p class=\"lead\">%s</p>\n", paragraph)

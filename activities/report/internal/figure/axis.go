@@ -12,6 +12,8 @@ type Axis struct {
 	From, To float64
 	// Whole keeps the ticks of a count on whole numbers.
 	Whole bool
+	// fine suits a wide figure, where rounding up coarsely would leave much of it empty.
+	fine bool
 	// Log needs 0 < From <= To. Values too small for it, such as 0, sit at its start.
 	Log bool
 	// TickLabel, if set, words the ticks of a Log axis.
@@ -35,7 +37,11 @@ func (a Axis) ticks() []tick {
 	if high-low <= 1e-9*math.Abs(high) {
 		high = low + max(1, math.Abs(low))
 	}
-	step, decimals := roundStep((high - low) / 6)
+	intervals := 6.0
+	if a.fine {
+		intervals = 15
+	}
+	step, decimals := roundStep((high - low) / intervals)
 	if a.Whole && step < 1 {
 		step, decimals = 1, 0
 	}

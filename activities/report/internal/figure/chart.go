@@ -24,12 +24,16 @@ type Chart struct {
 	BandLabel, RuleLabel string
 	// Unmarked leaves out the markers, for lines whose points mean nothing one by one.
 	Unmarked bool
+	// Wide makes room for long series.
+	Wide bool
 }
 
 // Line joins its points in order.
 type Line struct {
 	Style  Style
 	Points []Point
+	// Marked marks every point, whatever the chart does.
+	Marked bool
 }
 
 // Point is an estimate and the band around it, which is empty when Low equals High.
@@ -53,11 +57,14 @@ type Key struct {
 // Draw renders the chart.
 func (chart Chart) Draw() Drawing {
 	c := &canvas{width: chartWidth}
+	if chart.Wide {
+		c.width, chart.X.fine = wideWidth, true
+	}
 	top := c.heading(chart.Title, chart.Subtitle) + 14
 	yTitle := wrap(chart.Y.Label, plotHeight, 2)
 	xTicks, yTicks := chart.X.ticks(), chart.Y.ticks()
 	left := margin + float64(len(yTitle))*lineHeight + widestLabel(yTicks) + 16
-	x := scale{xTicks, left, chartWidth - margin - max(6, widestLabel(xTicks)/2), chart.X.Log}
+	x := scale{xTicks, left, c.width - margin - max(6, widestLabel(xTicks)/2), chart.X.Log}
 	y := scale{yTicks, top + plotHeight, top, chart.Y.Log}
 
 	c.yAxis(x, y, yTitle)
@@ -73,7 +80,9 @@ func (chart Chart) Draw() Drawing {
 	for _, line := range chart.Lines {
 		positions := line.positions(x, y)
 		c.stroke(line.Style, positions)
-		if !chart.Unmarked {
+		if line.Marked {
+			c.markers(line.Style, positions)
+		} else if !chart.Unmarked {
 			c.markers(line.Style, Spread(positions, maxMarkers))
 		}
 	}

@@ -44,6 +44,8 @@ func (r Raster) Draw() Drawing {
 	c.yAxis(x, y, wrap(r.LinesLabel, height, 2))
 	bottom := c.xAxis(x, y, timeLabel)
 	pooled := c.spikes(r.Trains, 0, r.Trains.Lines, position{x.start, y.at(lines)}, position{x.at(end), y.start})
+	// Without a frame, the axes beyond the trains would look like silence.
+	c.Printf(`<path fill="none" stroke="%s" stroke-width="0.5" d="M%.1f %.1fH%.1fV%.1fH%.1[2]fz"/>`, mutedInk, x.start, y.start, x.at(end), y.at(lines))
 	bottom = c.legend(bottom+4, []entry{c.spikeEntry(pooled)})
 	return c.finish(bottom+margin, r.Title+": the spikes of each line over time")
 }
@@ -53,6 +55,7 @@ func timeScale(steps int, secondsPerStep float64) (x scale, end float64, label s
 	if secondsPerStep > 0 {
 		axis = Axis{Label: "Time (s)", To: float64(steps) * secondsPerStep}
 	}
+	axis.fine = true
 	return scale{ticks: axis.ticks(), start: wideLeft, end: wideWidth - 3*margin}, axis.To, axis.Label
 }
 
