@@ -25,3 +25,11 @@ func (r Rows) addVector(values []int32, sources []uint32, fine uint) {
 	}
 	add(&values[0], &sources[0], len(sources), &r.Starts[0], &r.Targets[0], &r.Weights[0])
 }
+
+func (r Rows) addAndDepressVector(values []int32, sources []uint32, traces []int32, rate int64) {
+	addAndDepressAVX2(&values[0], &sources[0], len(sources), &r.Starts[0], &r.Targets[0], &r.Weights[0], &traces[0], rate)
+}
+
+func (c Columns) potentiateVector(weights []int32, targets []uint32, traces []int32, rate int64, most int32) {
+	potentiateAVX2(&weights[0], &targets[0], len(targets), &c.Starts[0], &c.Links[0].Synapse, &traces[0], rate, int64(most))
+}

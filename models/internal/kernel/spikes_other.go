@@ -7,3 +7,6 @@ func listBitsVector([]uint32, []uint64, []uint64, uint32) int { return 0 }
 func fillVector([]int32, []uint32, int32)                     {}
 func (*Bundles) addVector([]int32, []uint32)                  {}
 func (Rows) addVector([]int32, []uint32, uint)                {}
+
+func (Rows) addAndDepressVector([]int32, []uint32, []int32, int64)        {}
+func (Columns) potentiateVector([]int32, []uint32, []int32, int64, int32) {}

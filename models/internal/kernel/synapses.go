@@ -34,21 +34,29 @@ func (r Rows) add(values []int32, sources []uint32, fine uint) {
 
 func roundOff(weight int32, bits uint) int32 { return (weight + 1<<(bits&31)>>1) >> (bits & 31) }
 
-// Change returns a trace times a rate, rounded half up. Neither may be negative, the product must
-// be under 2⁶³, and no change is above 2³⁰ - 1.
-func Change(trace int32, rate int64) int32 {
-	return int32(min((int64(trace)*rate+1<<(RateBits-1))>>RateBits, 1<<30-1))
-}
+// change returns a trace times a rate, rounded half up. Neither may be negative, and the product
+// must be under 2⁶³.
+func change(trace int32, rate int64) int64 { return (int64(trace)*rate + 1<<(RateBits-1)) >> RateBits }
 
-// Depress lowers each positive weight of the sources by the Change of its target's trace, stopping at 0.
+// Depress lowers each positive weight of the sources by its target's trace times the rate, stopping at 0.
 func (r Rows) Depress(sources []uint32, traces []int32, rate int64) {
 	for _, source := range sources {
 		from, to := r.Starts[source], r.Starts[source+1]
 		weights := r.Weights[from:to]
 		for i, target := range r.Targets[from:to] {
-			weights[i] = max(weights[i]-Change(traces[target], rate), min(weights[i], 0))
+			weights[i] = int32(max(int64(weights[i])-change(traces[target], rate), int64(min(weights[i], 0))))
 		}
 	}
+}
+
+// AddAndDepress is AddFine followed by Depress.
+func (r Rows) AddAndDepress(values []int32, sources []uint32, traces []int32, rate int64) {
+	if active != portable && len(sources) > 0 && len(r.Targets) > 0 {
+		r.addAndDepressVector(values, sources, traces, rate)
+		return
+	}
+	r.AddFine(values, sources)
+	r.Depress(sources, traces, rate)
 }
 
 // Link is a synapse as its target sees it.
@@ -60,11 +68,15 @@ type Columns struct {
 	Links  []Link
 }
 
-// Potentiate raises each weight of the targets by the Change of its source's trace, stopping at most.
+// Potentiate raises the targets' weights, none negative, by its source's trace times the rate, stopping at most.
 func (c Columns) Potentiate(weights []int32, targets []uint32, traces []int32, rate int64, most int32) {
+	if active != portable && len(targets) > 0 && len(c.Links) > 0 {
+		c.potentiateVector(weights, targets, traces, rate, most)
+		return
+	}
 	for _, target := range targets {
 		for _, link := range c.Links[c.Starts[target]:c.Starts[target+1]] {
-			weights[link.Synapse] = min(weights[link.Synapse]+Change(traces[link.Source], rate), most)
+			weights[link.Synapse] = int32(min(int64(weights[link.Synapse])+change(traces[link.Source], rate), int64(most)))
 		}
 	}
 }

@@ -3738,67 +3738,66 @@ TEXT ·addRowsAVX2(SB), NOSPLIT, $0-48
 	MOVQ values+0(FP), AX
 	MOVQ targets+32(FP), CX
 	MOVQ weights+40(FP), DX
-	MOVQ sources+8(FP), BX
-	MOVQ starts+24(FP), SI
-	MOVQ count+16(FP), DI
 
 source:
-	CMPQ       DI, $0x0c
+	MOVQ       sources+8(FP), BX
+	MOVQ       starts+24(FP), SI
+	CMPQ       count+16(FP), $0x0c
 	JLE        fetched
-	MOVL       48(BX), R8
-	PREFETCHT0 (SI)(R8*4)
-	MOVL       16(BX), R8
-	MOVL       (SI)(R8*4), R8
-	PREFETCHT0 (CX)(R8*4)
-	PREFETCHT0 64(CX)(R8*4)
-	PREFETCHT0 128(CX)(R8*4)
-	PREFETCHT0 192(CX)(R8*4)
-	PREFETCHT0 (DX)(R8*4)
-	PREFETCHT0 64(DX)(R8*4)
-	PREFETCHT0 128(DX)(R8*4)
-	PREFETCHT0 192(DX)(R8*4)
+	MOVL       48(BX), DI
+	PREFETCHT0 (SI)(DI*4)
+	MOVL       16(BX), DI
+	MOVL       (SI)(DI*4), DI
+	PREFETCHT0 (CX)(DI*4)
+	PREFETCHT0 64(CX)(DI*4)
+	PREFETCHT0 128(CX)(DI*4)
+	PREFETCHT0 192(CX)(DI*4)
+	PREFETCHT0 (DX)(DI*4)
+	PREFETCHT0 64(DX)(DI*4)
+	PREFETCHT0 128(DX)(DI*4)
+	PREFETCHT0 192(DX)(DI*4)
 
 fetched:
-	MOVL (BX), R8
-	MOVL (SI)(R8*4), R9
-	MOVL 4(SI)(R8*4), R8
-	LEAQ -4(R8), R10
-	CMPQ R9, R10
+	MOVL (BX), BX
+	ADDQ $0x04, sources+8(FP)
+	MOVL (SI)(BX*4), DI
+	MOVL 4(SI)(BX*4), BX
+	LEAQ -4(BX), SI
+	CMPQ DI, SI
 	JG   fourDone
 
 four:
-	MOVL (DX)(R9*4), R11
-	MOVL (CX)(R9*4), R12
-	ADDL R11, (AX)(R12*4)
-	MOVL 4(DX)(R9*4), R11
-	MOVL 4(CX)(R9*4), R12
-	ADDL R11, (AX)(R12*4)
-	MOVL 8(DX)(R9*4), R11
-	MOVL 8(CX)(R9*4), R12
-	ADDL R11, (AX)(R12*4)
-	MOVL 12(DX)(R9*4), R11
-	MOVL 12(CX)(R9*4), R12
-	ADDL R11, (AX)(R12*4)
-	ADDQ $0x00000004, R9
-	CMPQ R9, R10
+	MOVL (DX)(DI*4), R8
+	MOVL (CX)(DI*4), R9
+	ADDL R8, (AX)(R9*4)
+	MOVL 4(DX)(DI*4), R8
+	MOVL 4(CX)(DI*4), R9
+	ADDL R8, (AX)(R9*4)
+	MOVL 8(DX)(DI*4), R8
+	MOVL 8(CX)(DI*4), R9
+	ADDL R8, (AX)(R9*4)
+	MOVL 12(DX)(DI*4), R8
+	MOVL 12(CX)(DI*4), R9
+	ADDL R8, (AX)(R9*4)
+	ADDQ $0x00000004, DI
+	CMPQ DI, SI
 	JLE  four
 
 fourDone:
-	LEAQ -1(R8), R8
-	CMPQ R9, R8
+	LEAQ -1(BX), BX
+	CMPQ DI, BX
 	JG   oneDone
 
 one:
-	MOVL (DX)(R9*4), R10
-	MOVL (CX)(R9*4), R11
-	ADDL R10, (AX)(R11*4)
-	ADDQ $0x00000001, R9
-	CMPQ R9, R8
+	MOVL (DX)(DI*4), SI
+	MOVL (CX)(DI*4), R8
+	ADDL SI, (AX)(R8*4)
+	ADDQ $0x00000001, DI
+	CMPQ DI, BX
 	JLE  one
 
 oneDone:
-	ADDQ $0x00000004, BX
-	DECQ DI
+	DECQ count+16(FP)
 	JNZ  source
 	RET
 
@@ -3808,77 +3807,195 @@ TEXT ·addFineRowsAVX2(SB), NOSPLIT, $0-48
 	MOVQ values+0(FP), AX
 	MOVQ targets+32(FP), CX
 	MOVQ weights+40(FP), DX
-	MOVQ sources+8(FP), BX
-	MOVQ starts+24(FP), SI
-	MOVQ count+16(FP), DI
 
 source:
-	CMPQ       DI, $0x0c
+	MOVQ       sources+8(FP), BX
+	MOVQ       starts+24(FP), SI
+	CMPQ       count+16(FP), $0x0c
 	JLE        fetched
-	MOVL       48(BX), R8
-	PREFETCHT0 (SI)(R8*4)
-	MOVL       16(BX), R8
-	MOVL       (SI)(R8*4), R8
-	PREFETCHT0 (CX)(R8*4)
-	PREFETCHT0 64(CX)(R8*4)
-	PREFETCHT0 128(CX)(R8*4)
-	PREFETCHT0 192(CX)(R8*4)
-	PREFETCHT0 (DX)(R8*4)
-	PREFETCHT0 64(DX)(R8*4)
-	PREFETCHT0 128(DX)(R8*4)
-	PREFETCHT0 192(DX)(R8*4)
+	MOVL       48(BX), DI
+	PREFETCHT0 (SI)(DI*4)
+	MOVL       16(BX), DI
+	MOVL       (SI)(DI*4), DI
+	PREFETCHT0 (CX)(DI*4)
+	PREFETCHT0 64(CX)(DI*4)
+	PREFETCHT0 128(CX)(DI*4)
+	PREFETCHT0 192(CX)(DI*4)
+	PREFETCHT0 (DX)(DI*4)
+	PREFETCHT0 64(DX)(DI*4)
+	PREFETCHT0 128(DX)(DI*4)
+	PREFETCHT0 192(DX)(DI*4)
 
 fetched:
-	MOVL (BX), R8
-	MOVL (SI)(R8*4), R9
-	MOVL 4(SI)(R8*4), R8
-	LEAQ -4(R8), R10
-	CMPQ R9, R10
+	MOVL (BX), BX
+	ADDQ $0x04, sources+8(FP)
+	MOVL (SI)(BX*4), DI
+	MOVL 4(SI)(BX*4), BX
+	LEAQ -4(BX), SI
+	CMPQ DI, SI
 	JG   fourDone
 
 four:
-	MOVL (DX)(R9*4), R11
-	ADDL $0x00000100, R11
-	SARL $0x09, R11
-	MOVL (CX)(R9*4), R12
-	ADDL R11, (AX)(R12*4)
-	MOVL 4(DX)(R9*4), R11
-	ADDL $0x00000100, R11
-	SARL $0x09, R11
-	MOVL 4(CX)(R9*4), R12
-	ADDL R11, (AX)(R12*4)
-	MOVL 8(DX)(R9*4), R11
-	ADDL $0x00000100, R11
-	SARL $0x09, R11
-	MOVL 8(CX)(R9*4), R12
-	ADDL R11, (AX)(R12*4)
-	MOVL 12(DX)(R9*4), R11
-	ADDL $0x00000100, R11
-	SARL $0x09, R11
-	MOVL 12(CX)(R9*4), R12
-	ADDL R11, (AX)(R12*4)
-	ADDQ $0x00000004, R9
-	CMPQ R9, R10
+	MOVL (DX)(DI*4), R8
+	ADDL $0x00000100, R8
+	SARL $0x09, R8
+	MOVL (CX)(DI*4), R9
+	ADDL R8, (AX)(R9*4)
+	MOVL 4(DX)(DI*4), R8
+	ADDL $0x00000100, R8
+	SARL $0x09, R8
+	MOVL 4(CX)(DI*4), R9
+	ADDL R8, (AX)(R9*4)
+	MOVL 8(DX)(DI*4), R8
+	ADDL $0x00000100, R8
+	SARL $0x09, R8
+	MOVL 8(CX)(DI*4), R9
+	ADDL R8, (AX)(R9*4)
+	MOVL 12(DX)(DI*4), R8
+	ADDL $0x00000100, R8
+	SARL $0x09, R8
+	MOVL 12(CX)(DI*4), R9
+	ADDL R8, (AX)(R9*4)
+	ADDQ $0x00000004, DI
+	CMPQ DI, SI
 	JLE  four
 
 fourDone:
-	LEAQ -1(R8), R8
-	CMPQ R9, R8
+	LEAQ -1(BX), BX
+	CMPQ DI, BX
 	JG   oneDone
 
 one:
-	MOVL (DX)(R9*4), R10
-	ADDL $0x00000100, R10
-	SARL $0x09, R10
-	MOVL (CX)(R9*4), R11
-	ADDL R10, (AX)(R11*4)
-	ADDQ $0x00000001, R9
-	CMPQ R9, R8
+	MOVL (DX)(DI*4), SI
+	ADDL $0x00000100, SI
+	SARL $0x09, SI
+	MOVL (CX)(DI*4), R8
+	ADDL SI, (AX)(R8*4)
+	ADDQ $0x00000001, DI
+	CMPQ DI, BX
 	JLE  one
 
 oneDone:
-	ADDQ $0x00000004, BX
-	DECQ DI
+	DECQ count+16(FP)
+	JNZ  source
+	RET
+
+// func addAndDepressAVX2(values *int32, sources *uint32, count int, starts *uint32, targets *uint32, weights *int32, traces *int32, rate int64)
+// Requires: CMOV, MMX+
+TEXT ·addAndDepressAVX2(SB), NOSPLIT, $0-64
+	MOVQ values+0(FP), AX
+	MOVQ targets+32(FP), CX
+	MOVQ weights+40(FP), DX
+	MOVQ traces+48(FP), BX
+	MOVQ rate+56(FP), SI
+	MOVL $0x00000000, DI
+
+source:
+	MOVQ       sources+8(FP), R8
+	MOVQ       starts+24(FP), R9
+	CMPQ       count+16(FP), $0x0c
+	JLE        fetched
+	MOVL       48(R8), R10
+	PREFETCHT0 (R9)(R10*4)
+	MOVL       16(R8), R10
+	MOVL       (R9)(R10*4), R10
+	PREFETCHT0 (CX)(R10*4)
+	PREFETCHT0 64(CX)(R10*4)
+	PREFETCHT0 128(CX)(R10*4)
+	PREFETCHT0 192(CX)(R10*4)
+	PREFETCHT0 (DX)(R10*4)
+	PREFETCHT0 64(DX)(R10*4)
+	PREFETCHT0 128(DX)(R10*4)
+	PREFETCHT0 192(DX)(R10*4)
+
+fetched:
+	MOVL (R8), R8
+	ADDQ $0x04, sources+8(FP)
+	MOVL (R9)(R8*4), R10
+	MOVL 4(R9)(R8*4), R8
+	LEAQ -1(R8), R8
+	CMPQ R10, R8
+	JG   oneDone
+
+one:
+	MOVL    (CX)(R10*4), R9
+	MOVLQSX (DX)(R10*4), R11
+	LEAL    256(R11), R12
+	SARL    $0x09, R12
+	ADDL    R12, (AX)(R9*4)
+	TESTQ   R11, R11
+	JS      negative
+	MOVL    (BX)(R9*4), R9
+	IMULQ   SI, R9
+	ADDQ    $0x08000000, R9
+	SHRQ    $0x1c, R9
+	SUBQ    R9, R11
+	CMOVQLT DI, R11
+	MOVL    R11, (DX)(R10*4)
+
+negative:
+	ADDQ $0x00000001, R10
+	CMPQ R10, R8
+	JLE  one
+
+oneDone:
+	DECQ count+16(FP)
+	JNZ  source
+	RET
+
+// func potentiateAVX2(weights *int32, sources *uint32, count int, starts *uint32, links *uint32, traces *int32, rate int64, most int64)
+// Requires: CMOV, MMX+
+TEXT ·potentiateAVX2(SB), NOSPLIT, $0-64
+	MOVQ weights+0(FP), AX
+	MOVQ links+32(FP), CX
+	MOVQ traces+40(FP), DX
+	MOVQ rate+48(FP), BX
+	MOVQ most+56(FP), SI
+
+source:
+	MOVQ       sources+8(FP), DI
+	MOVQ       starts+24(FP), R8
+	CMPQ       count+16(FP), $0x0c
+	JLE        fetched
+	MOVL       48(DI), R9
+	PREFETCHT0 (R8)(R9*4)
+	MOVL       16(DI), R9
+	MOVL       (R8)(R9*4), R9
+	PREFETCHT0 (CX)(R9*8)
+	PREFETCHT0 64(CX)(R9*8)
+	PREFETCHT0 128(CX)(R9*8)
+	PREFETCHT0 192(CX)(R9*8)
+	PREFETCHT0 256(CX)(R9*8)
+	PREFETCHT0 320(CX)(R9*8)
+	PREFETCHT0 384(CX)(R9*8)
+
+fetched:
+	MOVL (DI), DI
+	ADDQ $0x04, sources+8(FP)
+	MOVL (R8)(DI*4), R9
+	MOVL 4(R8)(DI*4), DI
+	LEAQ -1(DI), DI
+	CMPQ R9, DI
+	JG   oneDone
+
+one:
+	MOVL    (CX)(R9*8), R8
+	MOVL    4(CX)(R9*8), R10
+	MOVL    (DX)(R10*4), R10
+	IMULQ   BX, R10
+	ADDQ    $0x08000000, R10
+	SHRQ    $0x1c, R10
+	MOVL    (AX)(R8*4), R11
+	ADDQ    R11, R10
+	CMPQ    R10, SI
+	CMOVQGT SI, R10
+	MOVL    R10, (AX)(R8*4)
+	ADDQ    $0x00000001, R9
+	CMPQ    R9, DI
+	JLE     one
+
+oneDone:
+	DECQ count+16(FP)
 	JNZ  source
 	RET
 

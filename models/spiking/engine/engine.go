@@ -22,8 +22,9 @@ type Engine struct {
 	mostIncoming int
 
 	// bundles are the weights laid out for speed, if the network is small enough.
-	bundles                     kernel.Bundles
-	isBundled, areBundlesPacked bool
+	// Once packed, they stay right but for what has been learnt since.
+	bundles                        kernel.Bundles
+	isBundled, isPacked, hasLearnt bool
 
 	potentials  []int32
 	crossed     []uint64
@@ -59,6 +60,9 @@ func New(w *Wiring, c Config) (*Engine, error) {
 		weights: kernel.Make[int32](len(w.Targets)), living: make([]uint64, words), crossed: make([]uint64, words),
 		potentials: kernel.Make[int32](64*words + kernel.BundleSize),
 		sources:    make([]uint32, w.Neurons+w.Inputs+kernel.ListSlack),
+	}
+	if c.STDP != nil {
+		e.fixed, e.fine = make([]uint32, len(e.sources)), make([]uint32, len(e.sources))
 	}
 	e.post.depth = 1
 	if len(w.Delays) > 0 {
@@ -101,7 +105,7 @@ func Bytes(neurons, synapses int, c Config) int64 {
 		perNeuron += 24
 	}
 	if c.STDP != nil {
-		perNeuron, perSynapse = perNeuron+32, perSynapse+8
+		perNeuron, perSynapse = perNeuron+40, perSynapse+8
 		if c.STDP.Kind == Rewarded {
 			perSynapse += 4
 		}

@@ -20,7 +20,7 @@ type learning struct {
 	ignored            []uint64
 	eligibility        []float32
 	decay, most        int32
-	// up and down turn a trace into a change of weight, by kernel.Change.
+	// up and down turn a trace into a change of weight.
 	up, down int64
 }
 
@@ -33,6 +33,7 @@ func (e *Engine) startLearning() {
 	l.decay = int32(fixedDecay(kernel.Exp(-min(e.config.Neuron.StepMS/s.TauMS, 700))))
 	l.traces, l.ignored = zeroed(l.traces, 64*len(e.living)), zeroed(l.ignored, len(e.living))
 	if !l.isIndexed {
+		e.hasLearnt = true
 		e.indexPlastic()
 	}
 	if s.Kind == Rewarded {
@@ -76,23 +77,25 @@ func (e *Engine) indexPlastic() {
 			}
 		}
 	})
-	l.incoming, l.isIndexed, e.areBundlesPacked = kernel.Columns{Starts: starts, Links: links}, true, false
+	l.incoming, l.isIndexed = kernel.Columns{Starts: starts, Links: links}, true
 }
 
-// learn pairs a step's spikes with the earlier ones.
-func (e *Engine) learn(fired []uint32, stepsLeft int) {
+// learn pairs a step's spikes with the earlier ones. Those among them that are fine can learn, and
+// if isDelivering they are added to the potentials too, while their rows are at hand.
+func (e *Engine) learn(fired, fine []uint32, stepsLeft int, isDelivering bool) {
 	l := &e.learning
 	kernel.Leak(l.traces, l.ignored, l.decay, 0, math.MaxInt32)
-	e.fine = e.fine[:0]
-	for _, neuron := range fired {
-		if !e.wiring.Inhibitory[neuron] {
-			e.fine = append(e.fine, neuron)
-		}
+	switch {
+	case l.isEligible && isDelivering:
+		e.rows().AddFine(e.potentials, fine)
+	case isDelivering:
+		e.rows().AddAndDepress(e.potentials, fine, l.traces, l.down)
+	case !l.isEligible:
+		e.rows().Depress(fine, l.traces, l.down)
 	}
 	if l.isEligible {
-		e.gatherEligibility(fired, stepsLeft)
+		e.gatherEligibility(fired, fine, stepsLeft)
 	} else {
-		e.rows().Depress(e.fine, l.traces, l.down)
 		l.incoming.Potentiate(e.weights, fired, l.traces, l.up, l.most)
 	}
 	for _, neuron := range fired {
@@ -101,11 +104,11 @@ func (e *Engine) learn(fired []uint32, stepsLeft int) {
 }
 
 // gatherEligibility adds each change as it will have faded by the last step.
-func (e *Engine) gatherEligibility(fired []uint32, stepsLeft int) {
+func (e *Engine) gatherEligibility(fired, fine []uint32, stepsLeft int) {
 	l, w := &e.learning, e.wiring
 	left := kernel.Exp(-min(float64(stepsLeft)*e.config.Neuron.StepMS/e.config.STDP.EligibilityMS, 50)) / (1 << kernel.RateBits)
 	up, down := float32(left*float64(l.up)), float32(left*float64(l.down))
-	for _, source := range e.fine {
+	for _, source := range fine {
 		for synapse := w.Starts[source]; synapse < w.Starts[source+1]; synapse++ {
 			l.eligibility[synapse] -= float32(down * float32(l.traces[w.Targets[synapse]]))
 		}
@@ -135,7 +138,7 @@ func (e *Engine) Reward(r float64) {
 // finishLearning rescales each neuron's plastic weights to their starting sum, if that is asked for.
 func (e *Engine) finishLearning() {
 	l := &e.learning
-	e.areBundlesPacked = false
+	e.hasLearnt = true
 	if !*e.config.STDP.Normalise {
 		return
 	}

@@ -70,16 +70,22 @@ func (e *Engine) Run(input encode.Trains, options RunOptions) (*Activity, error)
 			lines := input.Step(step)
 			sources = e.sources[:len(fired)+kernel.ListBits(e.sources[len(fired):], lines, lines, uint32(e.wiring.Neurons))]
 		}
+		fixed, fine := sources, sources[:0]
+		if learns || e.config.STDP != nil && !e.isBundled {
+			fixed, fine = e.separate(sources, len(fired))
+		}
 		switch {
 		case !plainSynapses:
 			e.send(step, sources, &options.Stream)
-		case e.isBundled && !learns:
-			e.bundles.Add(e.potentials, sources)
+		case e.isBundled:
+			e.bundles.Add(e.potentials, fixed)
 		default:
-			e.addRows(sources)
+			e.rows().Add(e.potentials, fixed)
 		}
 		if learns {
-			e.learn(fired, options.Steps-1-step)
+			e.learn(fired, fine, options.Steps-1-step, plainSynapses)
+		} else if plainSynapses && len(fine) > 0 {
+			e.rows().AddFine(e.potentials, fine)
 		}
 	}
 	if learns && e.config.STDP.Kind == Unsupervised {
@@ -118,8 +124,9 @@ func (e *Engine) reset(options *RunOptions, plainNeurons, plainSynapses, learns 
 	}
 	if !plainSynapses {
 		e.resetPost(!plainNeurons)
-	} else if !learns && !e.areBundlesPacked {
-		e.isBundled, e.areBundlesPacked = e.bundles.Pack(e.rows(), len(e.potentials), e.fineBits), true
+	} else if !e.isPacked || e.hasLearnt && !learns {
+		e.isBundled, e.isPacked = e.bundles.Pack(e.rows(), len(e.potentials), e.fineBits), true
+		e.hasLearnt = false
 	}
 	if plainNeurons {
 		return nil
@@ -145,20 +152,17 @@ func (e *Engine) stepPlainNeurons(step int, m *membrane) {
 	kernel.Leak(e.potentials, e.crossed, int32(m.decay), int32(m.drive), int32(m.threshold))
 }
 
-func (e *Engine) addRows(sources []uint32) {
-	if e.config.STDP != nil {
-		e.fixed, e.fine = e.fixed[:0], e.fine[:0]
-		for _, source := range sources {
-			if e.canLearn(int(source)) {
-				e.fine = append(e.fine, source)
-			} else {
-				e.fixed = append(e.fixed, source)
-			}
+// separate sets apart the sources that can learn. The first few are neurons and the rest inputs.
+func (e *Engine) separate(sources []uint32, neurons int) (fixed, fine []uint32) {
+	fixed, fine, inhibitory := e.fixed, e.fine, 0
+	for i, neuron := range sources[:neurons] {
+		// Writing to both lists spares a branch that no processor could predict.
+		fixed[inhibitory], fine[i-inhibitory] = neuron, neuron
+		if e.wiring.Inhibitory[neuron] {
+			inhibitory++
 		}
-		e.rows().AddFine(e.potentials, e.fine)
-		sources = e.fixed
 	}
-	e.rows().Add(e.potentials, sources)
+	return append(fixed[:inhibitory], sources[neurons:]...), fine[:neurons-inhibitory]
 }
 
 // Traces returns, for each probe of the last Run, its potential at each step before any reset.

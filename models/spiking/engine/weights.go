@@ -13,7 +13,7 @@ const (
 	// mostInput is what a neuron may receive in a step. With the current and a potential at
 	// kernel.LeastPotential, it still fits an int32.
 	mostInput = 1<<30 - 1<<26
-	// mostFine leaves a plastic weight room for a change.
+	// mostFine bounds a weight with the finer unit.
 	mostFine = 1 << 30
 )
 
@@ -63,7 +63,7 @@ func (e *Engine) SetWeights(weights []float32, lost []uint32) error {
 	for _, neuron := range lost {
 		e.living[neuron/64] &^= 1 << (neuron % 64)
 	}
-	e.areBundlesPacked, e.learning.isIndexed, e.learning.isEligible = false, false, false
+	e.isPacked, e.learning.isIndexed, e.learning.isEligible = false, false, false
 	return nil
 }
 

@@ -13,6 +13,8 @@ func spikeKernels() {
 	addBundles()
 	addRows("addRowsAVX2", 0)
 	addRows("addFineRowsAVX2", fineBits)
+	addAndDepress()
+	potentiate()
 }
 
 func broadcastArgument(name string) reg.VecVirtual {

@@ -6,7 +6,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-const fineBits = 9
+const fineBits, rateBits = 9, 28
 
 // addBundles first queues the bundles of all the sources, eight at a time, and then adds them.
 func addBundles() {
@@ -55,25 +55,28 @@ func addBundles() {
 }
 
 // eachRow runs body for the synapses from one index up to another, for each listed source. It
-// fetches the start of a later row from each of the arrays, whose items take so many bytes.
+// fetches the start of a later row from each of the arrays, whose items take so many bytes. The
+// list is followed on the stack, which leaves the registers to body.
 func eachRow(arrays []reg.Register, bytes uint8, body func(from, to reg.GPVirtual)) {
 	const ahead = 4
-	sources, starts, count := argument("sources"), argument("starts"), argument("count")
-	countDown("source", count, func() {
-		build.CMPQ(count, operand.U8(3*ahead))
-		build.JLE(operand.LabelRef("fetched"))
-		build.PREFETCHT0(indexed(starts, load32(at(sources, 4*3*ahead)), 4, 0))
-		later := load32(indexed(starts, load32(at(sources, 4*ahead)), 4, 0))
-		for _, array := range arrays {
-			for offset := 0; offset <= 48*int(bytes); offset += line {
-				build.PREFETCHT0(indexed(array, later, bytes, offset))
-			}
+	count := onStack("count")
+	build.Label("source")
+	sources, starts := argument("sources"), argument("starts")
+	build.CMPQ(count, operand.U8(3*ahead))
+	build.JLE(operand.LabelRef("fetched"))
+	build.PREFETCHT0(indexed(starts, load32(at(sources, 4*3*ahead)), 4, 0))
+	later := load32(indexed(starts, load32(at(sources, 4*ahead)), 4, 0))
+	for _, array := range arrays {
+		for offset := 0; offset <= 48*int(bytes); offset += line {
+			build.PREFETCHT0(indexed(array, later, bytes, offset))
 		}
-		build.Label("fetched")
-		source := load32(at(sources, 0))
-		body(load32(indexed(starts, source, 4, 0)), load32(indexed(starts, source, 4, 4)))
-		advance(sources, 4)
-	})
+	}
+	build.Label("fetched")
+	source := load32(at(sources, 0))
+	build.ADDQ(operand.U8(4), onStack("sources"))
+	body(load32(indexed(starts, source, 4, 0)), load32(indexed(starts, source, 4, 4)))
+	build.DECQ(count)
+	build.JNZ(operand.LabelRef("source"))
 }
 
 // inGroups runs body while a whole group of synapses is left before to.
@@ -108,6 +111,52 @@ func addRows(name string, fine int) {
 			}
 		})
 		inGroups("one", 1, from, to, func() { add(0) })
+	})
+	build.RET()
+}
+
+func change(traces, rate reg.Register, neuron reg.GPVirtual) reg.GPVirtual {
+	product := load32(indexed(traces, neuron, 4, 0))
+	build.IMULQ(rate, product)
+	build.ADDQ(operand.U32(1<<(rateBits-1)), product)
+	build.SHRQ(operand.U8(rateBits), product)
+	return product
+}
+
+func addAndDepress() {
+	declare("addAndDepressAVX2", "func(values *int32, sources *uint32, count int, starts, targets *uint32, weights, traces *int32, rate int64)")
+	values, targets, weights, traces, rate := argument("values"), argument("targets"), argument("weights"), argument("traces"), argument("rate")
+	zero := constant(0)
+	eachRow([]reg.Register{targets, weights}, 4, func(from, to reg.GPVirtual) {
+		inGroups("one", 1, from, to, func() {
+			target, weight, rounded := load32(indexed(targets, from, 4, 0)), build.GP64(), build.GP32()
+			build.MOVLQSX(indexed(weights, from, 4, 0), weight)
+			build.LEAL(at(weight, 1<<(fineBits-1)), rounded)
+			build.SARL(operand.U8(fineBits), rounded)
+			build.ADDL(rounded, indexed(values, target, 4, 0))
+			build.TESTQ(weight, weight)
+			build.JS(operand.LabelRef("negative"))
+			build.SUBQ(change(traces, rate, target), weight)
+			build.CMOVQLT(zero, weight)
+			build.MOVL(weight.As32(), indexed(weights, from, 4, 0))
+			build.Label("negative")
+		})
+	})
+	build.RET()
+}
+
+func potentiate() {
+	declare("potentiateAVX2", "func(weights *int32, sources *uint32, count int, starts, links *uint32, traces *int32, rate, most int64)")
+	weights, links, traces, rate, most := argument("weights"), argument("links"), argument("traces"), argument("rate"), argument("most")
+	eachRow([]reg.Register{links}, 8, func(from, to reg.GPVirtual) {
+		inGroups("one", 1, from, to, func() {
+			place := indexed(weights, load32(indexed(links, from, 8, 0)), 4, 0)
+			weight := change(traces, rate, load32(indexed(links, from, 8, 4)))
+			build.ADDQ(load32(place), weight)
+			build.CMPQ(weight, most)
+			build.CMOVQGT(most, weight)
+			build.MOVL(weight.As32(), place)
+		})
 	})
 	build.RET()
 }
