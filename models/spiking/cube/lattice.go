@@ -2,6 +2,7 @@ package cube
 
 import (
 	"math"
+	"slices"
 
 	"github.com/lesionlab/lesionlab/models/settings"
 )
@@ -45,7 +46,8 @@ func (c *Cube) fill(size point, at func(cell point) (position point, inside bool
 	}
 	l := &lattice{before: make([]uint32, int(cells)+1)}
 	cellAt := func(cell int) point {
-		return point{float64(cell/padded[2]/padded[1] - margin[0]), float64(cell/padded[2]%padded[1] - margin[1]), float64(cell%padded[2] - margin[2])}
+		row := cell / padded[2]
+		return point{float64(row/padded[1] - margin[0]), float64(row%padded[1] - margin[1]), float64(cell%padded[2] - margin[2])}
 	}
 	for i := range int(size[0]) {
 		for j := range int(size[1]) {
@@ -101,7 +103,9 @@ func (l *lattice) reach(radius float64, margin, padded [3]int) {
 func (c *Cube) neighbours(neuron int, found []neighbour) []neighbour {
 	l := c.lattice
 	if l == nil {
-		return c.tree.within(neuron, c.rule.Radius*tolerance, c.Spacing, found)
+		found = c.tree.within(neuron, c.rule.Radius*tolerance, c.Spacing, found)
+		slices.SortFunc(found, func(a, b neighbour) int { return int(a.neuron) - int(b.neuron) })
+		return found
 	}
 	if cap(found) < len(l.steps) {
 		found = make([]neighbour, len(l.steps))

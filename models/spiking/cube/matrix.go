@@ -32,8 +32,9 @@ func (c *Cube) readMatrix(table *dataset.Table, l legend) ([]bundle, error) {
 			columnNames = append(columnNames, column.Name)
 		}
 	}
-	if rowNames == nil {
+	if rowNames == nil && columnNames != nil { // row names under an empty corner never get here
 		rowNames = columnNames
+		c.note("The rows of the connectivity table are taken to be in the order of its columns.")
 	} else if columnNames == nil {
 		columnNames = rowNames
 	}
@@ -92,7 +93,7 @@ func (c *Cube) regionsOf(names []string, size int, l legend) ([]int, error) {
 		case size == len(l.listed):
 			names = l.listed
 		default:
-			return nil, settings.Problemf(keyConnectivity, "has %d rows, but the atlas has %d regions; name its rows or columns to connect only some", size, len(c.RegionNames))
+			return nil, settings.Problemf(keyConnectivity, "has %d rows, but the atlas has %d regions; name its rows or columns to connect only some, with atlas.header: true if the names are numbers", size, len(c.RegionNames))
 		}
 	}
 	regions, seen := make([]int, size), make([]bool, len(c.RegionNames))

@@ -3,6 +3,7 @@ package cube
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/settings"
@@ -41,6 +42,11 @@ func readRows(table *dataset.Table, source string) (r rows[float64], err error) 
 	found, err := columns(table, []string{source, "post", "weight"}, "delay")
 	if err != nil {
 		return r, err
+	}
+	for _, column := range table.Columns {
+		if found[3] == nil && strings.Contains(strings.ToLower(column.Name), "delay") {
+			return r, table.Errorf(0, "column %q would be ignored; name it delay, and give it in steps", column.Name)
+		}
 	}
 	values, err := numbers(table, found...)
 	if err != nil {

@@ -22,8 +22,11 @@ func (c *Cube) layOut(s *Settings, file *dataset.Table) error {
 	switch shape.Kind {
 	case "brain":
 		return c.fillBounds(box{point{-75, -110, -65}, point{75, 75, 80}}, func(p point) bool {
-			p = minus(convert(p, c.Space, mni), brainCentre)
-			return square(point{p[0] / brainRadii[0], p[1] / brainRadii[1], p[2] / brainRadii[2]}) <= 1
+			if c.Space != mni {
+				p = convert(p, c.Space, mni)
+			}
+			x, y, z := (p[0]-brainCentre[0])/brainRadii[0], (p[1]-brainCentre[1])/brainRadii[1], (p[2]-brainCentre[2])/brainRadii[2]
+			return float64(x*x)+float64(y*y)+float64(z*z) <= 1
 		})
 	case "grid":
 		c.Spacing = 1

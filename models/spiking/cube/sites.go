@@ -1,7 +1,6 @@
 package cube
 
 import (
-	"math"
 	"slices"
 
 	"github.com/lesionlab/lesionlab/models/dataset"
@@ -26,20 +25,46 @@ func (c *Cube) place(feed Feed, electrodes *dataset.Table) error {
 		channels = feed.Lines
 	}
 	c.Sites = slices.Repeat([]int{-1}, channels)
-	free := c.tree.newSearch()
+	free := &seating{search: c.tree.newSearch(), every: c.tree.newSearch(), shared: channels > c.Neurons, near: 2 * c.Spacing}
 	if feed.Voxels {
 		c.placeVoxels(feed, free)
 	} else if err := c.placeElectrodes(feed, electrodes, free); err != nil {
 		return err
 	}
 	c.spread(feed, free)
-	if channels > c.Neurons {
-		c.note("There are more channels than neurons, so some enter at the same neuron.")
+	if free.shared {
+		c.note("There are more channels than neurons, so each enters at its nearest neuron and some share one.")
+	} else if free.displaced > 0 {
+		c.note("Channels pushed more than two spacings away because nearer neurons were taken: %d.", free.displaced)
 	}
 	return nil
 }
 
-func (c *Cube) placeVoxels(feed Feed, free *search) {
+// seating hands out neurons to channels.
+type seating struct {
+	*search
+	// every is a search in which none is ever taken.
+	every *search
+	// shared lets channels share neurons, as they must if they outnumber them.
+	shared bool
+	// displaced counts the channels whose neuron is not near the one they would have had alone.
+	displaced int
+	near      float64
+}
+
+func (s *seating) take(p point) int {
+	first, least := s.every.nearest(p)
+	if s.shared {
+		return first
+	}
+	neuron, distance := s.nearest(p)
+	if s.taken[neuron] = true; distance > least+s.near {
+		s.displaced++
+	}
+	return neuron
+}
+
+func (c *Cube) placeVoxels(feed Feed, free *seating) {
 	bounds := emptyBox()
 	for _, channel := range feed.Channels {
 		bounds.include(channel.Position)
@@ -57,7 +82,7 @@ func (c *Cube) placeVoxels(feed Feed, free *search) {
 	}
 }
 
-func (c *Cube) placeElectrodes(feed Feed, electrodes *dataset.Table, free *search) (err error) {
+func (c *Cube) placeElectrodes(feed Feed, electrodes *dataset.Table, free *seating) (err error) {
 	var own montage
 	if electrodes != nil {
 		if own, err = readMontage(electrodes); err != nil {
@@ -92,22 +117,20 @@ func (c *Cube) placeElectrodes(feed Feed, electrodes *dataset.Table, free *searc
 	return nil
 }
 
-// spread places the remaining channels along the R3 sequence, which fills a box evenly.
-func (c *Cube) spread(feed Feed, free *search) {
+// spread places the remaining channels evenly.
+func (c *Cube) spread(feed Feed, free *seating) {
 	const tries = 8 // to find a point of the box that is in the cube
 	var unknown []string
-	unit, at, every := box{high: point{1, 1, 1}}, point{0.5, 0.5, 0.5}, c.tree.newSearch()
+	unit, drawn := box{high: point{1, 1, 1}}, 0
 	for i, site := range c.Sites {
 		if site >= 0 {
 			continue
 		}
 		var p point
 		for range tries {
-			p = unit.into(c.tree.bounds(), at)
-			for axis, stride := range (point{0.8191725133961645, 0.6710436067037893, 0.5497004779019703}) {
-				_, at[axis] = math.Modf(at[axis] + stride)
-			}
-			if _, distance := every.nearest(p); distance <= c.Spacing {
+			p = unit.into(c.tree.bounds(), sobol(drawn))
+			drawn++
+			if _, distance := free.every.nearest(p); distance <= c.Spacing {
 				break
 			}
 		}
@@ -121,6 +144,20 @@ func (c *Cube) spread(feed Feed, free *search) {
 	} else if len(feed.Channels) == 0 && feed.Lines > 0 {
 		c.note("The input lines have no positions, so they are spread evenly over the cube.")
 	}
+}
+
+// sobol returns a point of Sobol's sequence, in which each run of eight visits every octant of the
+// unit cube. It is shifted so as not to start in a corner.
+func sobol(index int) point {
+	const shift = 0x55555555
+	x, y, z := uint32(shift), uint32(shift), uint32(shift)
+	for a, b, c, next := uint32(1<<31), uint32(1<<31), uint32(1<<31), uint32(3<<30); index > 0; index >>= 1 {
+		if index&1 == 1 {
+			x, y, z = x^a, y^b, z^c
+		}
+		a, b, c, next = a>>1, b^b>>1, next, next^c^c>>2
+	}
+	return point{float64(x) / (1 << 32), float64(y) / (1 << 32), float64(z) / (1 << 32)}
 }
 
 func (c *Cube) siteOf(line int) int { return c.Sites[line*len(c.Sites)/c.Inputs] }

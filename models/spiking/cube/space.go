@@ -35,18 +35,15 @@ func (b *box) include(p point) {
 }
 
 // gap returns the square of the distance from p to the box.
-func (b *box) gap(p point) float64 {
-	for axis, value := range p {
-		switch {
-		case value < b.low[axis]:
-			p[axis] = b.low[axis] - value
-		case value > b.high[axis]:
-			p[axis] = value - b.high[axis]
-		default:
-			p[axis] = 0
+func (b *box) gap(p *point) (sum float64) {
+	for axis := range p {
+		if below := b.low[axis] - p[axis]; below > 0 {
+			sum += float64(below * below)
+		} else if above := p[axis] - b.high[axis]; above > 0 {
+			sum += float64(above * above)
 		}
 	}
-	return square(p)
+	return sum
 }
 
 // into returns the point that lies in another box as p does in this one.

@@ -83,13 +83,20 @@ func (t *tree) neuron(at int) int {
 	return int(t.order[at])
 }
 
-// within returns the other neurons up to a radius in spacings, in rising order.
+// gap returns the square of the distance from p to a neuron.
+func (t *tree) gap(neuron int, p *point) float64 {
+	at := &t.positions[neuron]
+	x, y, z := float64(at[0])-p[0], float64(at[1])-p[1], float64(at[2])-p[2]
+	return float64(x*x) + float64(y*y) + float64(z*z)
+}
+
+// within returns the other neurons up to a radius in spacings, in no order.
 func (t *tree) within(neuron int, radius, spacing float64, found []neighbour) []neighbour {
 	found = found[:0]
 	from, limit := widen(t.positions[neuron]), radius*spacing*radius*spacing
 	var visit func(node int)
 	visit = func(node int) {
-		if t.boxes[node].gap(from) > limit {
+		if t.boxes[node].gap(&from) > limit {
 			return
 		}
 		first, end, isLeaf := t.leaf(node)
@@ -100,88 +107,12 @@ func (t *tree) within(neuron int, radius, spacing float64, found []neighbour) []
 		}
 		for at := first; at < end; at++ {
 			other := t.neuron(at)
-			if gap := square(minus(widen(t.positions[other]), from)); gap <= limit && other != neuron {
+			if gap := t.gap(other, &from); gap <= limit && other != neuron {
 				// Points that almost coincide would otherwise get weights without bound.
 				found = append(found, neighbour{uint32(other), float32(max(math.Sqrt(gap)/spacing, 0.5))})
 			}
 		}
 	}
 	visit(1)
-	slices.SortFunc(found, func(a, b neighbour) int { return cmp.Compare(a.neuron, b.neuron) })
 	return found
-}
-
-// search finds the nearest neurons that are not yet taken.
-type search struct {
-	*tree
-	taken []bool
-	// spent marks the nodes in which all are known to be taken.
-	spent []bool
-}
-
-func (t *tree) newSearch() *search {
-	return &search{t, make([]bool, len(t.positions)), make([]bool, len(t.boxes))}
-}
-
-// nearest breaks ties by number, and returns -1 if every neuron is taken.
-func (s *search) nearest(p point) (neuron int, distance float64) {
-	neuron, best := -1, math.MaxFloat64
-	var visit func(node int, gap float64)
-	visit = func(node int, gap float64) {
-		if gap > best || s.spent[node] {
-			return
-		}
-		first, end, isLeaf := s.leaf(node)
-		if !isLeaf {
-			a, b := 2*node, 2*node+1
-			gapA, gapB := s.boxes[a].gap(p), s.boxes[b].gap(p)
-			if gapB < gapA {
-				a, b, gapA, gapB = b, a, gapB, gapA
-			}
-			visit(a, gapA)
-			visit(b, gapB)
-			s.spent[node] = s.spent[a] && s.spent[b]
-			return
-		}
-		s.spent[node] = true
-		for at := first; at < end; at++ {
-			if other := s.neuron(at); !s.taken[other] {
-				s.spent[node] = false
-				if gap := square(minus(widen(s.positions[other]), p)); gap < best || gap == best && other < neuron {
-					neuron, best = other, gap
-				}
-			}
-		}
-	}
-	visit(1, 0)
-	return neuron, math.Sqrt(best)
-}
-
-// take returns the nearest free neuron. Once all are taken, all are free again.
-func (s *search) take(p point) int {
-	neuron, _ := s.nearest(p)
-	if neuron < 0 {
-		clear(s.taken)
-		clear(s.spent)
-		neuron, _ = s.nearest(p)
-	}
-	s.taken[neuron] = true
-	return neuron
-}
-
-// spacing returns the median distance to the nearest neighbour, among up to about 1,000 neurons.
-func (t *tree) spacing() float64 {
-	if len(t.positions) < 2 {
-		return 1
-	}
-	var distances []float64
-	s := t.newSearch()
-	for neuron := 0; neuron < len(t.positions); neuron += len(t.positions)/1000 + 1 {
-		s.taken[neuron] = true
-		_, distance := s.nearest(widen(t.positions[neuron]))
-		distances, s.taken[neuron] = append(distances, distance), false
-		clear(s.spent)
-	}
-	slices.Sort(distances)
-	return distances[len(distances)/2]
 }

@@ -36,7 +36,7 @@ func (c *Cube) count() error {
 			case c.lattice != nil:
 				q.candidates += c.lattice.countNeighbours(neuronOf(source))
 			default:
-				found = c.neighbours(neuronOf(source), found)
+				found = c.tree.within(neuronOf(source), c.rule.Radius*tolerance, c.Spacing, found)
 				q.candidates += len(found)
 			}
 			links := settings.Count(*c.rule.Probability, q.candidates)
