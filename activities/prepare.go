@@ -46,7 +46,7 @@ func (l *Library) gather(ctx context.Context, table *dataset.Table, form string)
 	if err != nil {
 		return err
 	}
-	if err := c.Gather(products); err != nil || form == cohort.Trains {
+	if err := c.Gather(form, products); err != nil || form == cohort.Trains {
 		return err
 	}
 	width, ranges := len(c.FeatureNames(form)), c.CasesOf()

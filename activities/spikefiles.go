@@ -38,7 +38,7 @@ func (l *Library) Encoding(ctx context.Context, name string, examined *intake.Ex
 	if err != nil {
 		return nil, err
 	}
-	if err := c.Gather(products); err != nil {
+	if err := c.Gather(cohort.Trains, products); err != nil {
 		return nil, err
 	}
 	e := &Encoding{Account: roster.Account(c), Files: map[string]func(io.Writer) error{}}
@@ -109,9 +109,15 @@ func (l *Library) example(ctx context.Context, examined *intake.Examined, record
 	// A volume is a single value, so it takes many to show a signal.
 	const volumes = 40
 	signals, enough := make([][]float32, c.Signals()), errors.New("enough")
+	scale := float32(1)
+	if product.Scale > 0 { // finding it again would take a pass through the whole recording
+		job.Settings.Scale, scale = "none", float32(product.Scale)
+	}
 	_, err = prepare.Cut(ctx, signal, &job.Job, func(sample *prepare.Sample) error {
 		for i, values := range sample.Signals {
-			signals[i] = append(signals[i], values...)
+			for _, value := range values {
+				signals[i] = append(signals[i], value/scale)
+			}
 		}
 		if c.Cutting == prepare.Volumes && len(signals[0]) < volumes {
 			return nil

@@ -29,7 +29,7 @@ type Cases struct {
 // NewCases checks the table that data.Input names.
 func NewCases(table *dataset.Table, data *Data, split Split) (*Cases, error) {
 	if table.Cohort != nil {
-		return newRecordedCases(table, data, split)
+		return newRecordedCases(table, split)
 	}
 	if len(table.Columns) == 0 {
 		return nil, settings.Problemf("task.data.table", "is not a table of cases")

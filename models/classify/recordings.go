@@ -9,9 +9,9 @@ import (
 )
 
 // newRecordedCases takes the cases of a prepared cohort. A subject's cases always share a fold.
-func newRecordedCases(table *dataset.Table, data *Data, split Split) (*Cases, error) {
+func newRecordedCases(table *dataset.Table, split Split) (*Cases, error) {
 	recorded := table.Cohort
-	c := &Cases{Folds: split.Folds, groupColumn: "subject", source: "recordings", preparation: recorded.Describe(data.form())}
+	c := &Cases{Folds: split.Folds, groupColumn: "subject", source: "recordings", preparation: recorded.Describe(recorded.Form)}
 	c.Classes.Names = recorded.Classes
 	subjects, groups := dataset.Column{Text: []string{}}, dataset.Column{Name: split.Group}
 	for _, one := range recorded.Cases {
@@ -35,7 +35,7 @@ func newRecordedCases(table *dataset.Table, data *Data, split Split) (*Cases, er
 	if err := c.checkFolds(); err != nil {
 		return nil, err
 	}
-	return c, c.addRecordedFeatures(table, recorded.FeatureNames(data.form()))
+	return c, c.addRecordedFeatures(table, recorded.FeatureNames(recorded.Form))
 }
 
 func (c *Cases) addRecordedFeatures(table *dataset.Table, names []string) error {
@@ -51,8 +51,6 @@ func (c *Cases) addRecordedFeatures(table *dataset.Table, names []string) error 
 	}
 	return nil
 }
-
-func (d *Data) form() string { return cohort.SpikeCounts }
 
 func (d *Data) request(split Split) *cohort.Request {
 	request := &cohort.Request{Settings: d.Settings, Label: d.Label, Decimal: d.Decimal}

@@ -32,10 +32,10 @@ type Split struct {
 	Group string `json:"group,omitempty" help:"A column, such as the site, whose rows stay together in one fold."`
 }
 
-// Input names the table or cohort.
-func (d *Data) Input(split Split) dataset.Input {
+// Input names the table, or the cohort in a form.
+func (d *Data) Input(split Split, form string) dataset.Input {
 	if d.Cohort != "" {
-		return dataset.Input{Key: "task.data", Source: dataset.Source{Cohort: d.request(split)}, Recipe: dataset.Recipe{Form: d.form()}, Trains: true}
+		return dataset.Input{Key: "task.data", Source: dataset.Source{Cohort: d.request(split)}, Recipe: dataset.Recipe{Form: form}, Trains: true}
 	}
 	text := slices.Concat([]string{d.Label, d.Subject, split.Group}, d.Ignore, d.Categorical)
 	text = slices.DeleteFunc(text, func(name string) bool { return name == "" })

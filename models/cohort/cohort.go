@@ -28,7 +28,11 @@ type Cohort struct {
 	Recordings     []Recording `json:"recordings"`
 
 	// The rest is filled in once the recordings are prepared, or by Foresee until then.
+	Form  string `json:"form,omitempty"`
 	Cases []Case `json:"cases,omitempty"`
+	// Steps is the length of the longest sample's spike trains.
+	Steps          int     `json:"steps,omitempty"`
+	SecondsPerStep float64 `json:"seconds_per_step,omitempty"`
 	// Outcomes has an item for each recording.
 	Outcomes []Outcome `json:"outcomes,omitempty"`
 	// Spikes streams the samples of a recording. Whoever holds the store sets it.
@@ -108,8 +112,12 @@ func (c *Cohort) ClassName(class int) string {
 
 // Foresee fills in the cases as they will be if no sample is lost, so that a study can be checked
 // before any work.
-func (c *Cohort) Foresee() {
-	c.Cases = nil
+func (c *Cohort) Foresee(form string) {
+	seconds := c.Preprocess.Window
+	if c.Cutting == prepare.Epochs {
+		seconds = c.Preprocess.Epoch[1] - c.Preprocess.Epoch[0]
+	}
+	c.Form, c.Cases, c.Steps = form, nil, max(1, int(seconds*c.Preprocess.Rate))*c.Encoder.StepsPerValue()
 	for i, r := range c.Recordings {
 		if !c.ByEvent {
 			c.Cases = append(c.Cases, Case{Recording: i, Count: max(1, int(r.Seconds/max(c.Preprocess.Window, 1))), Class: r.Class})
@@ -129,3 +137,6 @@ func Digest(parts ...any) string {
 	sum := sha256.Sum256(encoded)
 	return hex.EncodeToString(sum[:])
 }
+
+// HasImages reports whether the channels are voxels.
+func (c *Cohort) HasImages() bool { return c.Cutting == prepare.Volumes }

@@ -10,15 +10,17 @@ import (
 
 // Gather fills in the cases from what each recording's job gave. A recording that gave no sample
 // is an error, unless the cohort allows exclusions.
-func (c *Cohort) Gather(products []*Prepared) error {
-	c.Cases, c.Outcomes = nil, nil
+func (c *Cohort) Gather(form string, products []*Prepared) error {
+	c.Form, c.Cases, c.Outcomes = form, nil, nil
 	var unusable string
 	for i, product := range products {
 		outcome := product.Outcome
 		if outcome.Unusable == "" && len(product.Places) == 0 {
 			outcome.Unusable = fmt.Sprintf("gives no sample (%d rejected, %d reaching past the recording)", outcome.Rejected, outcome.Incomplete)
 		}
-		c.Outcomes = append(c.Outcomes, outcome)
+		if c.Outcomes = append(c.Outcomes, outcome); outcome.Unusable == "" {
+			c.Steps, c.SecondsPerStep = max(c.Steps, product.Longest), 1/product.Rate/float64(c.Encoder.StepsPerValue())
+		}
 		switch {
 		case outcome.Unusable != "":
 			if len(unusable) < 4000 {

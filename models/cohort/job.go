@@ -33,6 +33,8 @@ type Prepared struct {
 	Rate   float64 `json:"rate_hz"`
 	Steps  int64   `json:"steps"`
 	Spikes int64   `json:"spikes"`
+	// Longest is the most steps in a sample.
+	Longest int `json:"longest"`
 }
 
 // Place is where a sample came from, with the class of its event or -1.
@@ -57,7 +59,7 @@ func (j *Job) Run(ctx context.Context, signal recording.Reader, emit func(record
 		prepared.Places = append(prepared.Places, Place{sample.Onset, sample.Stretch, sample.Class})
 		trains := encoder.Encode(sample.Signals)
 		prepared.Steps, prepared.Spikes = prepared.Steps+int64(trains.Steps), prepared.Spikes+int64(trains.Count())
-		record = trains.AppendTo(record[:0])
+		record, prepared.Longest = trains.AppendTo(record[:0]), max(prepared.Longest, trains.Steps)
 		return emit(record)
 	})
 	return prepared, err

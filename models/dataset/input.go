@@ -60,7 +60,7 @@ type Recipe struct {
 func (r Recipe) Prepare(table *Table) (*Table, error) {
 	if table.Cohort != nil {
 		foreseen := *table.Cohort
-		foreseen.Foresee()
+		foreseen.Foresee(r.Form)
 		return &Table{Cohort: &foreseen}, nil
 	}
 	if r.AsRead {

@@ -8,6 +8,7 @@ import (
 	"cmp"
 
 	"github.com/lesionlab/lesionlab/models/classify"
+	"github.com/lesionlab/lesionlab/models/cohort"
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/family"
 	"github.com/lesionlab/lesionlab/models/settings"
@@ -177,7 +178,7 @@ func (p *patternSettings) check() error {
 func (d *design) Inputs() []dataset.Input {
 	var inputs []dataset.Input
 	if d.task.Data != nil {
-		inputs = append(inputs, d.task.Data.Input(*d.task.Split))
+		inputs = append(inputs, d.task.Data.Input(*d.task.Split, cohort.SpikeCounts))
 	}
 	if p := d.task.Patterns; p != nil && p.BuiltIn == "" {
 		inputs = append(inputs, p.Input("task.patterns", p.Width, p.Height, true))

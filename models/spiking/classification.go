@@ -1,0 +1,115 @@
+package spiking
+
+import (
+	"slices"
+
+	"github.com/lesionlab/lesionlab/models/classify"
+	"github.com/lesionlab/lesionlab/models/dataset"
+	"github.com/lesionlab/lesionlab/models/prepare"
+	"github.com/lesionlab/lesionlab/models/results"
+	"github.com/lesionlab/lesionlab/models/settings"
+	"github.com/lesionlab/lesionlab/models/spiking/readout"
+)
+
+// classification is the task of telling cases apart. Its baseline is the firing rate, and then the
+// readout's vectors if they are few enough to keep.
+type classification struct {
+	*model
+	cases *classify.Cases
+	// fromTable says that each fold encodes the cases over the range of its own training rows.
+	fromTable bool
+	shape     readout.Shape
+	// width is that of the kept vectors, or 0.
+	width int
+}
+
+func newClassification(m *model, table *dataset.Table) (c *classification, err error) {
+	c = &classification{model: m, fromTable: table.Cohort == nil}
+	if c.cases, err = classify.NewCases(table, m.task.Data, *m.task.Split); err != nil {
+		return nil, err
+	}
+	if c.fromTable {
+		m.stimuli = newPopulation(c.cases, nil).stimuli()
+	} else {
+		m.stimuli, c.shape.Evoked = recordedStimuli(table.Cohort), table.Cohort.Cutting == prepare.Epochs
+	}
+	return c, nil
+}
+
+// fitReadout sizes the readout, once the cube is known.
+func (c *classification) fitReadout() error {
+	const mostKeptValues = 4 << 20
+	c.shape.Cases, c.shape.Neurons, c.shape.Steps, c.shape.SamplesPerCase = c.cases.Rows(), c.neurons(), c.stimuli.steps, c.stimuli.samplesPerCase
+	responses, err := readout.NewResponses(&c.network.Readout, c.shape)
+	if err != nil {
+		return settings.Under("model.readout", err)
+	}
+	if width := responses.Vectors().Width; width*c.shape.Cases*c.networks() <= mostKeptValues {
+		c.width = width
+	}
+	return nil
+}
+
+func (c *classification) describe() string {
+	text := c.cases.Describe()
+	if c.fromTable {
+		text += " " + c.stimuli.methods
+	}
+	if text += " " + c.network.Readout.Describe(); c.network.STDP != nil {
+		text += " Each fold had its own copy of the cube, which learnt from that fold's training cases alone."
+	}
+	if c.cube != nil {
+		text += " After damage, the frozen readout was the healthy cube's, and the refitted one was fitted again to the damaged cube's responses to the training cases."
+	}
+	return text
+}
+
+// refitted is the number of the leading metrics that are also given for a refitted readout.
+const refitted = 2
+
+func (c *classification) metrics() []results.Metric {
+	metrics := c.cases.Metrics()
+	if c.cube == nil {
+		return metrics
+	}
+	for i, metric := range metrics[:refitted] {
+		metrics[i].Meaning += " After damage the readout stays frozen."
+		metric.Name, metric.Label, metric.Headline = "refitted_"+metric.Name, metric.Label+", refitted", false
+		metric.Meaning += " The readout is fitted again after the damage."
+		metrics = append(metrics, metric)
+	}
+	return append(metrics, c.firingRate())
+}
+
+// networks is 1 if nothing that the cube sees or learns depends on the fold.
+func (c *classification) networks() int {
+	if c.fromTable || c.network.STDP != nil {
+		return c.cases.Folds
+	}
+	return 1
+}
+
+func (c *classification) baselineSize() int { return 1 + c.width*c.shape.Cases }
+
+func (c *classification) costs() (float64, int64) {
+	return c.network.Readout.Seconds(c.shape) * float64(c.cases.Folds/c.networks()), c.network.Readout.Bytes(c.shape)
+}
+
+// twoReadouts is a cohort whose predictions are those of the frozen readout and then the refitted one.
+type twoReadouts struct{ *classify.Cases }
+
+func (t twoReadouts) Width() int { return 2 * t.Cases.Width() }
+
+func (t twoReadouts) Rescorer(predictions []float64) func(counts []float32, scores []float64) {
+	width, count := t.Cases.Width(), len(t.Metrics())
+	frozen, fitted, own := t.Cases.Rescorer(predictions[:width]), t.Cases.Rescorer(predictions[width:]), make([]float64, count)
+	return func(counts []float32, scores []float64) {
+		frozen(counts, scores)
+		fitted(counts, own)
+		copy(scores[count:], own[:refitted])
+	}
+}
+
+func (t twoReadouts) score(predictions, scores []float64) {
+	t.Rescorer(predictions)(slices.Repeat([]float32{1}, t.Units()), scores)
+}
