@@ -21,6 +21,7 @@ import (
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/repair"
 	"github.com/lesionlab/lesionlab/models/results"
+	"github.com/lesionlab/lesionlab/models/spiking"
 	"github.com/lesionlab/lesionlab/models/study"
 	"github.com/lesionlab/lesionlab/models/trial"
 )
@@ -37,6 +38,7 @@ var algorithms = []struct {
 }{
 	{"hopfield", "the Revision of hopfield.Family", hopfield.Family.Revision, hopfieldOutput},
 	{"feedforward", "the Revision of feedforward.Family", feedforward.Family.Revision, feedforwardOutput},
+	{"reservoir", "the Revision of spiking.Family", spiking.Family.Revision, reservoirOutput},
 	{"trial", "trial.Revision", trial.Revision, trialOutput},
 	{"dataset", "dataset.Revision", dataset.Revision, datasetOutput},
 	{"cohort", "cohort.Revision", cohort.Revision, cohortOutput},

@@ -60,6 +60,11 @@ func View[To, From Number](values []From) []To {
 	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*sizeOf[From]()/sizeOf[To]())
 }
 
+// FromBytes returns aligned bytes as numbers, in the processor's own byte order.
+func FromBytes[To Number](content []byte) []To {
+	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(content))), len(content)/sizeOf[To]())
+}
+
 func sizeOf[T Number | uint32]() int { return int(unsafe.Sizeof(T(0))) }
 
 func isFloat[T Number]() bool { return T(1)/2 != 0 }
