@@ -120,7 +120,7 @@ func inspectSignals(file string, reader recording.Reader) (*signalInspection, er
 }
 
 func inspectImage(file string, reader recording.ImageReader) (*imageInspection, error) {
-	survey, err := recording.SurveyOfImage(reader)
+	survey, err := recording.MeasureImage(reader)
 	if err != nil {
 		return nil, err
 	}

@@ -19,7 +19,12 @@ type ImageSurvey struct {
 }
 
 // SurveyOfImage reads every volume once.
-func SurveyOfImage(reader ImageReader) (*ImageSurvey, error) {
+func SurveyOfImage(reader ImageReader) (*ImageSurvey, error) { return surveyImage(reader, true) }
+
+// MeasureImage is SurveyOfImage without the digest, which is a third of the work.
+func MeasureImage(reader ImageReader) (*ImageSurvey, error) { return surveyImage(reader, false) }
+
+func surveyImage(reader ImageReader, digests bool) (*ImageSurvey, error) {
 	const cachedVoxels = 1 << 12 // so that the hash finds them still in the cache
 	s, t := &ImageSurvey{Image: reader.Image()}, newTally()
 	err := reader.Scan(func(volume int, voxels []float32) error {
@@ -32,7 +37,9 @@ func SurveyOfImage(reader ImageReader) (*ImageSurvey, error) {
 			} else {
 				low, high = min(low, e.Low), max(high, e.High)
 			}
-			_, _ = t.digest.Write(bytesOf(piece)) // a hash cannot fail
+			if digests {
+				_, _ = t.digest.Write(bytesOf(piece)) // a hash cannot fail
+			}
 		}
 		if low >= high && len(voxels) > 1 {
 			s.Blank = append(s.Blank, volume)
