@@ -40,11 +40,10 @@ func newClassification(m *model, table *dataset.Table) (c *classification, err e
 func (c *classification) fitReadout() error {
 	const mostKeptValues = 4 << 20
 	c.shape.Cases, c.shape.Neurons, c.shape.Steps, c.shape.SamplesPerCase = c.cases.Rows(), c.neurons(), c.stimuli.steps, c.stimuli.samplesPerCase
-	responses, err := readout.NewResponses(&c.network.Readout, c.shape)
-	if err != nil {
+	if err := c.network.Readout.Check(c.shape); err != nil {
 		return settings.Under("model.readout", err)
 	}
-	if width := responses.Vectors().Width; width*c.shape.Cases*c.networks() <= mostKeptValues {
+	if width := c.network.Readout.VectorWidth(c.shape); width*c.shape.Cases*c.networks() <= mostKeptValues {
 		c.width = width
 	}
 	return nil

@@ -81,9 +81,9 @@ func (d *design) Build(inputs []*dataset.Table) (family.Model, error) {
 		}
 	}
 	if n.Genes != nil {
-		m.genes, err = n.Genes.Build(others[:len(n.Genes.Inputs())], m.cube.Regions, m.cube.RegionNames, n.Neuron.StepMs, n.Neuron.Kind == "receptors")
+		m.genes, err = n.Genes.Build(others[:len(n.Genes.Inputs())], m.cube.Regions, m.cube.RegionNames, n.Neuron.StepMS, n.Neuron.Kind == "receptors")
 		if err != nil {
-			return nil, err
+			return nil, settings.Under("model.genes", err)
 		}
 	}
 	switch d.task.Kind {

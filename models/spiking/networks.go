@@ -106,7 +106,13 @@ func (w *workspace) Evaluate(ctx context.Context, lesions []*damage.Lesion, trea
 	return nil
 }
 
-func (w *workspace) Predictions(int) []float64 { return w.sitting.(*folding).predictions }
+func (w *workspace) Predictions(int) []float64 {
+	f := w.sitting.(*folding)
+	if w.cube == nil {
+		return f.healthy
+	}
+	return f.predictions
+}
 
 func (*workspace) Exhibit() []results.Recall { return nil }
 
@@ -117,7 +123,7 @@ func (w *workspace) Scene() *results.Scene {
 		return nil
 	}
 	input := &scene.Input{
-		Caption: "The response to the first sample.", SecondsPerStep: cmp.Or(w.stimuli.secondsPerStep, w.network.Neuron.StepMs/1000),
+		Caption: "The response to the first sample.", SecondsPerStep: cmp.Or(w.stimuli.secondsPerStep, w.network.Neuron.StepMS/1000),
 		Wiring: r.wiring, Healthy: r.healthy, Lesioned: r.weights, Lost: r.lost, Threshold: w.network.Neuron.Threshold,
 		Positions: w.cube.Positions, Space: w.cube.Space, Sites: w.cube.Sites, Regions: w.cube.Regions, RegionNames: w.cube.RegionNames,
 	}
