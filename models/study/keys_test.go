@@ -36,6 +36,17 @@ repair: [{kind: retrain}]`}
 		Set:    []string{"task.patterns={file: first, on_from: 2}", "task.cues={file: first, on_from: 2}"},
 		Tables: map[string]*dataset.Table{"first": twoRows(3), "copy": twoRows(3), "other": twoRows(-1)},
 	}
+	placed = studytest.Study{Text: `
+replicates: 4
+model: {kind: probe, placed: true}
+task: {}
+damage:
+  - kind: prune
+    levels: 0.5
+    sphere: {centre: [0, 0, 0], radius: 3}
+    with: [{kind: neuron-loss, levels: 0.5, sphere: {centre: [0, 0, 0], radius: 3}}]
+repair: [{kind: retrain}]`}
+	clamped      = placed.With("damage=[{kind: knock-out, gene: a, levels: 1, with: [{kind: knock-out, gene: b, levels: 1}]}]")
 	fromPictures = fromTables.With("task.patterns={folder: first, on_from: 2, width: 3, height: 2}", "task.cues={folder: first}")
 )
 
@@ -136,6 +147,18 @@ var changes = []struct {
 	{combined, "damage.0.with.1.sigma=0.1", damagedTrials},
 	{combined, "damage.0.with.1.growth=0.01", damagedTrials},
 	{combined, "damage.0.with.1.onset=5", damagedTrials},
+	{placed, "damage.0.sphere.centre=[1, 0, 0]", damagedTrials},
+	{placed, "damage.0.sphere.radius=4", damagedTrials},
+	{placed, "damage.0.hemisphere=left", damagedTrials},
+	{placed, "damage.0.regions=[odd]", damagedTrials},
+	{placed, "damage.0.only=inhibitory", damagedTrials},
+	{clamped, "damage.0.gene=c", damagedTrials},
+	{placed, "damage.0.with.0.sphere.centre=[1, 0, 0]", damagedTrials},
+	{placed, "damage.0.with.0.sphere.radius=4", damagedTrials},
+	{placed, "damage.0.with.0.hemisphere=left", damagedTrials},
+	{placed, "damage.0.with.0.regions=[odd]", damagedTrials},
+	{placed, "damage.0.with.0.only=inhibitory", damagedTrials},
+	{clamped, "damage.0.with.0.gene=c", damagedTrials},
 
 	{randomPatterns, "repair.0.kind=Retrain", nothing},
 	{randomPatterns, "repair.0.name=mine", nothing},

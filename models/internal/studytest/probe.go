@@ -25,8 +25,9 @@ const (
 
 type probe struct {
 	model struct {
-		Kind  string `json:"kind" required:"yes" oneof:"probe"`
-		Fault bool   `json:"fault,omitempty" help:"Score NaN."`
+		Kind   string `json:"kind" required:"yes" oneof:"probe"`
+		Fault  bool   `json:"fault,omitempty" help:"Score NaN."`
+		Placed bool   `json:"placed,omitempty" help:"Claim an anatomy and genes, which serve planning only."`
 	}
 	task struct{}
 }
@@ -38,7 +39,16 @@ func (p *probe) Build([]*dataset.Table) (family.Model, error) { return p, nil }
 func (*probe) DescribeRepair(*repair.Entry) (string, error)   { return "Nothing was repaired.", nil }
 func (p *probe) Open(uint64) family.Networks                  { return &probeBatch{fault: p.model.Fault} }
 
-func (*probe) Profile() family.Profile {
+func (p *probe) Profile() family.Profile {
+	layout := damage.Layout{Synapses: probeSynapses, Paired: true, Biases: 3, Neurons: 10}
+	if p.model.Placed {
+		layout.Paired, layout.Genes = false, []string{"a", "b", "c"}
+		layout.Anatomy = &damage.Anatomy{RegionNames: []string{"even", "odd"}, Signed: true}
+		for neuron := range layout.Neurons {
+			layout.Anatomy.Positions = append(layout.Anatomy.Positions, [3]float32{float32(neuron) - 4.5})
+			layout.Anatomy.Regions = append(layout.Anatomy.Regions, neuron%2)
+		}
+	}
 	return family.Profile{
 		Metrics: []results.Metric{
 			{Name: "fingerprint", Rate: true, Headline: true, Chance: new(0.2)},
@@ -46,7 +56,7 @@ func (*probe) Profile() family.Profile {
 			{Name: "replicate", Diagnostic: true},
 		},
 		Published: []results.Published{{Damage: "prune", Level: 0.5, Metric: "fingerprint", Value: 0.5}},
-		Layout:    damage.Layout{Synapses: probeSynapses, Paired: true, Biases: 3, Neurons: 10},
+		Layout:    layout,
 		Atlas: family.Atlas{
 			Synapse: func(int) results.Site { return results.Site{} }, Neuron: func(int) results.Site { return results.Site{} },
 			Ends: func(synapse int) (from, to int) { return synapse % 10, synapse / 10 },
