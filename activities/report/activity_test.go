@@ -20,7 +20,7 @@ const markupName = `</script><script>x()</script>`
 // wave is an ellipsoid through which activity sweeps from back to front. It has lost its neurons
 // left of the edge.
 func wave(edge float32) results.Scene {
-	in := &scene.Input{Caption: "A wave.", SecondsPerStep: 0.004, Space: "MNI, mm", Threshold: 1, RegionNames: []string{"left", markupName}}
+	in := &scene.Input{Caption: "A wave.", SecondsPerStep: 0.004, Space: "mni", Threshold: 1, RegionNames: []string{"left", markupName}}
 	for i := range 15 * 19 * 13 {
 		x, y, z := i%15-7, i/15%19-9, i/15/19-6
 		if x*x*100/49+y*y*100/81+z*z*100/36 <= 100 {

@@ -100,7 +100,7 @@ func TestResultsIgnoreBlockingOrderAndOtherConditions(t *testing.T) {
 				for j, got := range run(t, arm, span, jobs...) {
 					job, want := jobs[j], wanted[jobs[j].Condition]
 					if want.Records = want.Records.Slice(job.From, span.End); job.From > 0 {
-						want.Exhibit = nil
+						want.Examples = trial.Examples{}
 					}
 					if !reflect.DeepEqual(got, want) {
 						t.Fatalf("round %d: %+v at %g with repair %v, from replicate %d of %v, differs from running alone", round, job.Damage, job.Level, job.Repair, job.From, span)

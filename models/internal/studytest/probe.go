@@ -3,6 +3,7 @@ package studytest
 import (
 	"context"
 	"encoding/binary"
+	"fmt"
 	"math"
 	"slices"
 
@@ -83,6 +84,10 @@ type probeBatch struct {
 func (b *probeBatch) Load(_ family.Span, checkpoints family.Records) { b.checkpoints = checkpoints }
 
 func (*probeBatch) Exhibit() []results.Recall { return []results.Recall{{Label: "probe"}} }
+
+func (b *probeBatch) Scene() *results.Scene {
+	return &results.Scene{Caption: fmt.Sprint("replicate ", b.replicate(0))}
+}
 
 func (*probeBatch) Export(int) []dataset.Array { return nil }
 

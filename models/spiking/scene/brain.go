@@ -4,17 +4,18 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/lesionlab/lesionlab/models/results"
 	"github.com/lesionlab/lesionlab/models/spiking/engine"
 )
 
+var headSpaces = map[string]string{"mni": "MNI space", "talairach": "Talairach space"}
+
 func (in *Input) brain(rates []float64) *results.Brain {
-	shown, clock, space := sample(len(in.Positions), maxPositions), in.clock(), strings.ToLower(in.Space)
+	shown, clock, head := sample(len(in.Positions), maxPositions), in.clock(), headSpaces[in.Space]
 	places := placesOf(shown, len(in.Positions))
 	brain := &results.Brain{
-		Space: in.Space, Anatomical: strings.Contains(space, "mni") || strings.Contains(space, "talairach"),
+		Space: cmp.Or(head, in.Space), Anatomical: head != "",
 		Neurons: len(in.Positions), RateUnit: clock.rateUnit, TimeUnit: clock.timeUnit,
 	}
 	shownRates := make([]float64, len(shown))

@@ -34,8 +34,8 @@ type Input struct {
 	Healthy, Lesioned []float32
 	// Lost lists the neurons that were removed.
 	Lost []uint32
-	// Positions is nil for a network without a shape. Space names their coordinates, which are taken
-	// for a head's if it mentions MNI or Talairach.
+	// Positions is nil for a network without a shape. Space names their coordinates, which are a
+	// head's if it is "mni" or "talairach".
 	Positions [][3]float32
 	Space     string
 	// Sites lists the neurons at which inputs enter, and SiteNames names them.

@@ -25,7 +25,7 @@ func activity(neurons int, steps ...[]uint32) *engine.Activity {
 // small has the synapses 0→1, 0→2, 1→2 and 3→2, and an input into 0.
 func small() *scene.Input {
 	return &scene.Input{
-		SecondsPerStep: 0.5, Space: "Talairach",
+		SecondsPerStep: 0.5, Space: "talairach",
 		Wiring:    &engine.Wiring{Neurons: 4, Inputs: 1, Starts: []uint32{0, 2, 3, 3, 4, 5}, Targets: []uint32{1, 2, 2, 2, 0}, Weights: []float32{1, 2, -3, 0.5, 9}},
 		Positions: [][3]float32{{0}, {1}, {2}, {3}}, Sites: []int{0, 0}, SiteNames: []string{"Cz", "Cz"},
 		Regions: []int{1, 1, -1, 1}, RegionNames: []string{"empty", "cortex"},
