@@ -82,7 +82,7 @@ func TestSceneIsDrawnAndItsOnlyScriptIsAllowedByHash(t *testing.T) {
 		t.Fatalf("the page has %d scripts beside its data", len(scripts))
 	}
 	digest := sha256.Sum256([]byte(scripts[0][1]))
-	wantAll(t, page, "script-src 'sha256-"+base64.StdEncoding.EncodeToString(digest[:])+"'", "An even sample of 1500 of the", "None of these neurons fired.")
+	wantAll(t, page, "script-src 'sha256-"+base64.StdEncoding.EncodeToString(digest[:])+"'", "An even sample of 1550 of the", "None of these neurons fired.")
 	wantNone(t, embeddedPNG.ReplaceAllString(regexp.MustCompile(`"levels":"[^"]*"`).ReplaceAllString(page, ""), ""), markupName, "NaN", "%!")
 	for path, text := range map[string]string{
 		"raster-healthy": "Time (s)", "activity-healthy-membrane-potential": "threshold", "activity-healthy-population-firing-rate": "Firing rate (Hz)",

@@ -55,7 +55,7 @@ func (in *Input) potentials() results.Plot {
 	clock := in.clock()
 	plot := results.Plot{
 		Title: "Membrane potential", X: "Time (" + clock.timeUnit + ")", Y: "Potential (model units)",
-		Caption: "The potential of single neurons, step by step." + cutNote(in.Samples[0].Steps()),
+		Caption: "Single neurons, chosen afresh in each condition, from the busiest to the quietest." + cutNote(in.Samples[0].Steps()),
 		Levels:  []results.Level{{Name: "threshold", Y: in.Threshold}},
 	}
 	for i, trace := range in.Traces {

@@ -1,5 +1,6 @@
 // Package scene turns what a spiking network did into a results.Scene of bounded size, in time
-// linear in the network and its spikes.
+// linear in the network and its spikes. Scenes are stored with trials, so a change here needs a new
+// revision of each family that uses it.
 package scene
 
 import (
@@ -16,7 +17,7 @@ const (
 	maxSteps      = 1000
 	maxRatePoints = 200
 	maxRegions    = 5
-	maxPositions  = 1500
+	maxPositions  = 1550 // the brain at 10 mm is shown whole
 	maxFrames     = 20
 	maxLinks      = 150
 	maxSites      = 128
