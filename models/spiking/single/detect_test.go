@@ -31,8 +31,10 @@ func TestFindsARepeatingPattern(t *testing.T) {
 			}
 		}
 	}
-	studytest.Near(t, "success rate", successes/float64(*runs), 0.95, 2*math.Sqrt(0.95*0.05/float64(*runs)))
-	t.Logf("the successes averaged a latency of %.2f ms and %.0f strong weights", latency/successes, strong/successes)
+	if n := float64(*runs); successes/n < 0.95-2*math.Sqrt(0.95*0.05/n) {
+		t.Errorf("only %g of %g runs succeeded", successes, n)
+	}
+	t.Logf("%g successes averaged a latency of %.2f ms and %.0f strong weights", successes, latency/successes, strong/successes)
 }
 
 func strongAmong(weights []float32) int {

@@ -57,7 +57,7 @@ func (m *model) Profile() family.Profile {
 	profile.Networks, profile.Batch = 1, 1
 	profile.Layout = damage.Layout{
 		Synapses: m.inputs, Neurons: m.inputs,
-		Insensitive: "this neuron fires at a sharp threshold, so its response has no steepness; scale its weights instead",
+		Insensitive: "this neuron fires at a sharp threshold, so its response has no steepness; decay weakens its input instead",
 	}
 	site := func(element string) func(int) results.Site {
 		return func(i int) results.Site {
