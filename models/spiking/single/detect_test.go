@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/lesionlab/lesionlab/models/damage"
-	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/random"
 	"github.com/lesionlab/lesionlab/models/spiking/engine"
 )
@@ -43,7 +42,7 @@ func strongAmong(weights []float32) int {
 
 func TestOnlyRepetitionSetsThePatternApart(t *testing.T) {
 	s := &DetectSettings{}
-	studytest.Must(t, s.Resolve())
+	must(t, s.Resolve())
 	d := s.open(random.Replicate(1, 0)).(*detector)
 	d.drawTest()
 	var blocks, spikes [2]float64
@@ -59,9 +58,9 @@ func TestOnlyRepetitionSetsThePatternApart(t *testing.T) {
 			spikes[kind] += float64(len(d.test.At(block*blockTicks + tick)))
 		}
 	}
-	studytest.Near(t, "share of blocks with the pattern", blocks[1]/1000, 0.25, 0.03)
-	studytest.Near(t, "rate without the pattern", spikes[0]/blocks[0]*20/2000, 64, 1)
-	studytest.Near(t, "rate with the pattern", spikes[1]/blocks[1]*20/2000, 64, 2)
+	near(t, "share of blocks with the pattern", blocks[1]/1000, 0.25, 0.03)
+	near(t, "rate without the pattern", spikes[0]/blocks[0]*20/2000, 64, 1)
+	near(t, "rate with the pattern", spikes[1]/blocks[1]*20/2000, 64, 2)
 }
 
 func TestJitterHasItsDeviation(t *testing.T) {
@@ -71,7 +70,7 @@ func TestJitterHasItsDeviation(t *testing.T) {
 		for _, q := range quantiles {
 			sum, squares = sum+float64(q), squares+float64(q*q)
 		}
-		studytest.AllNear(t, "sum and deviation", []float64{sum, math.Sqrt(squares / float64(len(quantiles)))}, []float64{0, deviation}, deviation/100)
+		allNear(t, "sum and deviation", []float64{sum, math.Sqrt(squares / float64(len(quantiles)))}, []float64{0, deviation}, deviation/100)
 	}
 }
 
@@ -84,8 +83,8 @@ func play(neuron *stdpNeuron, spikes ...spike) (fired []int, trace []float32) {
 
 func TestOneSpikePeaksAtItsWeight(t *testing.T) {
 	_, trace := play(newSTDPNeuron([]float64{0.6, 0, 0, 0}), spike{0, 0})
-	studytest.Near(t, "peak", float64(slices.Max(trace)), 0.6, 1e-4)
-	studytest.Near(t, "tick of the peak", float64(slices.Index(trace, slices.Max(trace))), 46, 0)
+	near(t, "peak", float64(slices.Max(trace)), 0.6, 1e-4)
+	near(t, "tick of the peak", float64(slices.Index(trace, slices.Max(trace))), 46, 0)
 }
 
 func TestOnlyTheNearestSpikesPair(t *testing.T) {
@@ -97,7 +96,7 @@ func TestOnlyTheNearestSpikesPair(t *testing.T) {
 		t.Fatalf("fired at %v, want only 101", fired)
 	}
 	want := []float64{18, 0.01 + math.Exp(-5.1/16.8)/32, 0.05 - 0.85/32*math.Exp(-29.9/33.7), 0.01}
-	studytest.AllNear(t, "weights", neuron.weights, want, 1e-12)
+	allNear(t, "weights", neuron.weights, want, 1e-12)
 }
 
 func TestJudging(t *testing.T) {
@@ -113,6 +112,6 @@ func TestJudging(t *testing.T) {
 		{nil, []float64{0, 0, 0, 50}},
 	} {
 		judge(c.fired, present, scores)
-		studytest.AllNear(t, "scores", scores, c.want, 0)
+		allNear(t, "scores", scores, c.want, 0)
 	}
 }
