@@ -20,7 +20,7 @@ func (a *activity) metrics() []results.Metric {
 	return []results.Metric{
 		{Name: "spikes", Label: "Spikes", Meaning: "The spikes of all neurons in all samples."},
 		{
-			Name: "overlap", Label: "Overlap with health", Rate: true, Chance: new(0.0), Headline: true,
+			Name: "overlap", Label: "Overlap", Rate: true, Chance: new(0.0), Headline: true,
 			Meaning: "The spikes that each neuron's count has in common with the healthy network's, over those that either has.",
 		},
 		{Name: "active", Label: "Active neurons", Rate: true, Meaning: "The share of the neurons that fired at all."},

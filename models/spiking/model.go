@@ -94,10 +94,13 @@ func (d *design) Build(inputs []*dataset.Table) (family.Model, error) {
 	default:
 		m.exam = &activity{m}
 	}
-	if values := m.recordValues(); err == nil && values > 1<<30 {
-		err = settings.Problemf("model", "a replicate's checkpoint would take %.1f GB, and the limit is 4; use fewer folds or a smaller cube", 4e-9*float64(values))
+	if err != nil {
+		return nil, err
 	}
-	return m, err
+	if values := m.recordValues(); values > 1<<30 {
+		return nil, settings.Problemf("model", "a replicate's checkpoint would take %.1f GB, and the limit is 4; use fewer folds or a smaller cube", 4e-9*float64(values))
+	}
+	return m, nil
 }
 
 // chooseSpikes also builds the cube if its own input synapses say how many lines there are.

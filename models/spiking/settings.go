@@ -47,7 +47,7 @@ type taskSettings struct {
 	Samples  int                      `json:"samples,omitempty" for:"activity recall" min:"1" max:"10000000" help:"The number of samples. By default those of the table, or 10."`
 	Steps    int                      `json:"steps,omitempty" for:"activity recall" min:"1" max:"10000000" help:"The length of a sample. By default that of the table, or 200."`
 	Channels int                      `json:"channels,omitempty" for:"activity recall" min:"1" max:"100000" help:"The number of input lines. By default those of the table, or 64."`
-	Rate     float64                  `json:"rate,omitempty" for:"activity" above:"0" max:"1" help:"The chance that a line of random input spikes at a step. By default 0.2."`
+	Rate     float64                  `json:"rate,omitempty" for:"activity" above:"0" max:"1" help:"The chance that a line of random input spikes at a step. By default 0.1."`
 	Cue      *cueSettings             `json:"cue,omitempty" for:"recall" help:"The part of each sample that is shown. By default half of its channels."`
 	Data     *classify.Data           `json:"data,omitempty" for:"activity recall classify" help:"A cohort of recordings or, to classify, a table of cases."`
 	Split    *classify.Split          `json:"split,omitempty" for:"classify" help:"How cases are divided into folds."`
@@ -149,7 +149,7 @@ func (t *taskSettings) resolve() error {
 		return settings.Problemf("rate", "applies only to random input, not to a table of spikes")
 	case t.Spikes == "":
 		if t.Samples, t.Steps = cmp.Or(t.Samples, 10), cmp.Or(t.Steps, 200); t.Kind == activityTask {
-			t.Rate = cmp.Or(t.Rate, 0.2)
+			t.Rate = cmp.Or(t.Rate, 0.1)
 		}
 	}
 	return nil
