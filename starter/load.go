@@ -183,7 +183,7 @@ func readInput(folder string, input dataset.Input) (*dataset.Table, error) {
 		}
 		return &dataset.Table{Arrays: arrays, Places: []string{path}}, nil
 	}
-	return tables.Read(path, tables.ReadOptions{Text: source.Text, Decimal: source.Decimal, Header: source.Header})
+	return tables.Read(path, tables.ReadOptions{Text: source.Text, Decimal: source.Decimal, Header: source.Header, RowNames: source.RowNames})
 }
 
 func readImage(path string) ([]dataset.Array, error) {

@@ -27,6 +27,8 @@ type ReadOptions struct {
 	Decimal string
 	// Header says whether the columns have names. Nil tells from the first rows.
 	Header *bool
+	// RowNames keeps an unnamed first column, as "row", rather than drop it as an index.
+	RowNames bool
 }
 
 // Read decodes a text table as spreadsheets, scripts and people save them. Where a file could
@@ -58,6 +60,9 @@ func parse(path, text string, options ReadOptions) (*dataset.Table, error) {
 	layout, err := findLayout(text, options)
 	if err != nil {
 		return nil, err
+	}
+	if options.RowNames && layout.names[0] == "" {
+		layout.names[0] = "row"
 	}
 	survey, err := surveyRows(layout)
 	if err != nil {

@@ -346,3 +346,10 @@ func BenchmarkReadDigits(b *testing.B) {
 		must(b, err)
 	}
 }
+
+func TestRowNamesUnderAnEmptyCornerCanBeKept(t *testing.T) {
+	table, err := Read(saved(t, "matrix.csv", ",a,b\nb,1,0\na,0,2\n"), ReadOptions{RowNames: true})
+	if must(t, err); len(table.Columns) != 3 || table.Columns[0].Name != "row" || table.Columns[0].Text[0] != "b" {
+		t.Errorf("got %s", describe(table))
+	}
+}

@@ -30,6 +30,8 @@ type Source struct {
 	Text    []string
 	Decimal string
 	Header  *bool
+	// RowNames keeps a first column that has no name.
+	RowNames bool
 	// Width and Height are the size that pictures are scaled to, or 0 for the default.
 	Width, Height int
 }

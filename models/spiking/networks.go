@@ -123,7 +123,7 @@ func (w *workspace) Scene() *results.Scene {
 		return nil
 	}
 	input := &scene.Input{
-		Caption: "The response to the first sample.", SecondsPerStep: cmp.Or(w.stimuli.secondsPerStep, w.network.Neuron.StepMS/1000),
+		Caption: "The response to the task's first few samples.", SecondsPerStep: cmp.Or(w.stimuli.secondsPerStep, w.network.Neuron.StepMS/1000),
 		Wiring: r.wiring, Healthy: r.healthy, Lesioned: r.weights, Lost: r.lost, Threshold: w.network.Neuron.Threshold,
 		Positions: w.cube.Positions, Space: w.cube.Space, Sites: w.cube.Sites, Regions: w.cube.Regions, RegionNames: w.cube.RegionNames,
 	}

@@ -156,15 +156,15 @@ damage: [{kind: prune, levels: [1]}]`}.Run(t)
 
 func TestMistakesAreRefused(t *testing.T) {
 	for set, phrase := range map[string]string{
-		"task.steps=10":              "step is 10, but they count from 0 and task.steps is 10",
-		"task.rate=0.5":              "applies only to random input",
-		"model.readout=esnn":         "applies only to the task classify",
-		"model.passes=2":             "applies only with stdp",
-		"model.stdp=reward":          "needs the task classify",
-		"repair=[retrain]":           "needs model.stdp",
-		"task=detect":                "has a neuron of its own",
-		"task={kind: classify}":      "the key data is missing",
-		"task.kind=recall":           "recall takes from 2",
+		"task.steps=10":         "step is 10, but they count from 0 and task.steps is 10",
+		"task.rate=0.5":         "applies only to random input",
+		"model.readout=esnn":    "applies only to the task classify",
+		"model.passes=2":        "applies only with stdp",
+		"model.stdp=reward":     "needs the task classify",
+		"repair=[retrain]":      "needs model.stdp",
+		"task=detect":           "has a neuron of its own",
+		"task={kind: classify}": "the key data is missing",
+		"task.kind=recall":      "recall takes from 2",
 	} {
 		_, err := chain.With(set).TryPlan()
 		studytest.Refused(t, err, phrase)

@@ -18,6 +18,10 @@ func (c *Cube) readMatrix(table *dataset.Table, l legend) ([]bundle, error) {
 		for row := range size {
 			rowNames = append(rowNames, cell(&cells[0], row))
 		}
+		// A mere row count, as pandas and R write, says nothing beside columns that are named in words.
+		if _, err := strconv.Atoi(cells[len(cells)-1].Name); err != nil && cells[0].Name == "row" && !cells[0].IsText() {
+			rowNames = nil
+		}
 		cells = cells[1:]
 	}
 	if len(cells) != size {
@@ -32,7 +36,7 @@ func (c *Cube) readMatrix(table *dataset.Table, l legend) ([]bundle, error) {
 			columnNames = append(columnNames, column.Name)
 		}
 	}
-	if rowNames == nil && columnNames != nil { // row names under an empty corner never get here
+	if rowNames == nil && columnNames != nil {
 		rowNames = columnNames
 		c.note("The rows of the connectivity table are taken to be in the order of its columns.")
 	} else if columnNames == nil {

@@ -66,7 +66,7 @@ func (s *Settings) Inputs() []dataset.Input {
 	var inputs []dataset.Input
 	add := func(key string, file settings.Path, header *bool) {
 		if file != "" {
-			source := dataset.Source{File: file, Header: header}
+			source := dataset.Source{File: file, Header: header, RowNames: key == keyConnectivity}
 			inputs = append(inputs, dataset.Input{Key: key, Source: source, Recipe: dataset.Recipe{AsRead: true}, Trains: true})
 		}
 	}
