@@ -19,7 +19,7 @@ func (o outcome) healthy(variant, metric string) float64 {
 	return -1
 }
 
-func (l lab) exported(args ...string) map[string][]float32 {
+func (l lab) exportedCube(args ...string) map[string][]float32 {
 	l.Helper()
 	l.start(append([]string{"export", "--out", "cube.safetensors", "--force"}, args...)...).succeeds()
 	arrays, err := tensors.Read(l.path("cube.safetensors"))
@@ -36,16 +36,16 @@ func TestACubeLearnsOnFromAnotherDataSet(t *testing.T) {
 	l := newCohortLab(t, 6)
 	l.write("first.yaml", "{replicates: 1, model: {kind: reservoir, cube: {kind: brain, spacing_mm: 20}, stdp: {potentiation: 0.01}}, task: activity}")
 	l.run("first.yaml")
-	first := l.exported("results/first")
+	first := l.exportedCube("results/first")
 	l.write("first.safetensors", l.read("cube.safetensors"))
 	l.edit("cohort.yaml", "{kind: feedforward, hidden: [4], epochs: 50}", "{kind: reservoir, synapses: first.safetensors}")
 	frozen := l.run("cohort.yaml")
 	l.wantSameResults(l.withEnv("GODEBUG=cpu.avx512f=off,cpu.avx2=off,cpu.fma=off", "GOMAXPROCS=1").fresh("cohort.yaml"), frozen)
-	if kept := l.exported("results/cohort", "--variant", "main"); fmt.Sprint(kept["weight"]) != fmt.Sprint(first["weight"]) {
+	if kept := l.exportedCube("results/cohort", "--variant", "main"); fmt.Sprint(kept["weight"]) != fmt.Sprint(first["weight"]) {
 		t.Error("the cube did not arrive with the weights that it learnt")
 	}
 	l.run("cohort.yaml", "--set", "model.stdp={}")
-	further := l.exported("results/cohort", "--variant", "main")
+	further := l.exportedCube("results/cohort", "--variant", "main")
 	if fmt.Sprint(further["post"]) != fmt.Sprint(first["post"]) || fmt.Sprint(further["weight"]) == fmt.Sprint(first["weight"]) {
 		t.Error("want the same synapses, with weights that learnt further")
 	}
