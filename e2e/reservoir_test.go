@@ -40,6 +40,9 @@ func TestACubeLearnsOnFromAnotherDataSet(t *testing.T) {
 	l.write("first.safetensors", l.read("cube.safetensors"))
 	l.edit("cohort.yaml", "{kind: feedforward, hidden: [4], epochs: 50}", "{kind: reservoir, synapses: first.safetensors}")
 	frozen := l.run("cohort.yaml")
+	if page := l.read("results/cohort/report.html"); !strings.Contains(page, "Refitted, prune 0.5 gives") || !strings.Contains(page, ">refitted readout<") {
+		t.Error("the findings and the curves do not both set the refitted readout beside the frozen one")
+	}
 	l.wantSameResults(l.withEnv("GODEBUG=cpu.avx512f=off,cpu.avx2=off,cpu.fma=off", "GOMAXPROCS=1").fresh("cohort.yaml"), frozen)
 	if kept := l.exportedCube("results/cohort", "--variant", "main"); fmt.Sprint(kept["weight"]) != fmt.Sprint(first["weight"]) {
 		t.Error("the cube did not arrive with the weights that it learnt")

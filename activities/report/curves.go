@@ -74,7 +74,7 @@ func (p *page) writeDamageCurves(lesions []lesion) {
 	var responses []response
 	for _, l := range lesions {
 		for _, m := range outcomes(l.variant) {
-			if r := (response{l, m}); p.hasPoints(r) {
+			if r := (response{l, m}); p.hasPoints(r) && m.Refits == "" {
 				responses = append(responses, r)
 			}
 		}
@@ -126,8 +126,12 @@ func (s *study) panels(responses []response) []figure.Chart {
 			}
 		}
 	}
-	repairSets := evenChunks(repairs, figure.Dashes-1)
-	perPanel := min(figure.Hues, maxLines/(1+len(repairSets[0])))
+	untreated := 1
+	if refitOf(responses[0].variant, responses[0].metric).Name != "" {
+		untreated++
+	}
+	repairSets := evenChunks(repairs, figure.Dashes-untreated)
+	perPanel := min(figure.Hues, maxLines/(untreated+len(repairSets[0])))
 
 	var charts []figure.Chart
 	for _, some := range evenChunks(responses, perPanel) {
@@ -162,10 +166,23 @@ func (s *study) panel(responses []response, treatments []string) figure.Chart {
 	first := responses[0]
 	chart := figure.Chart{Title: first.metric.Label + ", " + first.Name, BandLabel: bandLabel}
 	var variantKeys, treatmentKeys []figure.Key
+	refits := slices.ContainsFunc(responses, func(r response) bool { return refitOf(r.variant, r.metric).Name != "" })
+	if refits {
+		treatments = append(treatments, results.None)
+	}
 	for dash, repair := range treatments {
 		key := figure.Key{Style: figure.Style{Hue: dash, Dash: dash}, Label: repairText(repair)}
+		isRefitted := refits && dash == len(treatments)-1
+		if isRefitted {
+			key.Label = "refitted readout"
+		} else if refits && dash == 0 {
+			key.Label = "frozen readout"
+		}
 		drawn := len(chart.Lines)
 		for place, r := range responses {
+			if isRefitted {
+				r.metric = refitOf(r.variant, r.metric)
+			}
 			style := key.Style
 			if s.swept() {
 				style.Hue = s.hue(r.variant, place)
@@ -196,6 +213,14 @@ func (s *study) panel(responses []response, treatments []string) figure.Chart {
 	chart.Rules = mergeRules(references)
 	chart.Keys = [][]figure.Key{variantKeys, treatmentKeys}
 	return chart
+}
+
+// refitOf returns the metric that repeats m with a refitted readout, or one with no name.
+func refitOf(v *results.Variant, m results.Metric) results.Metric {
+	if at := slices.IndexFunc(v.Metrics, func(other results.Metric) bool { return other.Refits == m.Name }); at >= 0 {
+		return v.Metrics[at]
+	}
+	return results.Metric{}
 }
 
 // hue keeps a variant's colour throughout the report while there are colours enough.

@@ -105,6 +105,10 @@ func (s *study) damageHighlights(l lesion) []string {
 		line += fmt.Sprintf(" At %s it is %s.", l.dose(level), s.outcome(l.at(level, results.None), m, results.VersusUndamaged))
 	}
 	lines := []string{line + s.ed50Sentence(l, m)}
+	if refit := refitOf(l.variant, m); refit.Name != "" {
+		lines[0] += fmt.Sprintf(" That is with the readout frozen. Refitted, %s gives %s.",
+			l.dose(l.severest()), s.outcome(l.at(l.severest(), results.None), refit, results.VersusUndamaged))
+	}
 	for _, repair := range s.repairsOf(l) {
 		var outcomes []string
 		for _, level := range l.ends() {

@@ -137,7 +137,7 @@ func decodePNG(t *testing.T, uri []byte) *image.Paletted {
 }
 
 func TestOutputChangesOnlyWithRevision(t *testing.T) {
-	golden := map[int]string{7: "69031329f75c0ddf581ad92a3dedcc21b1705a08e9ceb3b8c718e74ec4a04404"}
+	golden := map[int]string{8: "69031329f75c0ddf581ad92a3dedcc21b1705a08e9ceb3b8c718e74ec4a04404"}
 	digest := sha256.New()
 	all := shapes()
 	for _, name := range slices.Sorted(maps.Keys(all)) {

@@ -63,6 +63,9 @@ type Metric struct {
 	Time bool `json:"time,omitempty"`
 	// OverUnits marks a metric whose intervals resample a cohort's subjects or rows.
 	OverUnits bool `json:"over_units,omitempty"`
+	// Refits names the metric that this one repeats with the readout fitted again after the damage.
+	// The two are reported together.
+	Refits string `json:"refits,omitempty"`
 	// Only, unless empty, lists the kinds of repair under which the metric is reported. None
 	// there stands for the healthy, untreated condition alone.
 	Only []string `json:"only,omitempty"`

@@ -73,7 +73,7 @@ func (c *classification) metrics() []results.Metric {
 	}
 	for i, metric := range metrics[:refitted] {
 		metrics[i].Meaning += " After damage the readout stays frozen."
-		metric.Name, metric.Label, metric.Headline = "refitted_"+metric.Name, metric.Label+", refitted", false
+		metric.Refits, metric.Name, metric.Label, metric.Headline = metric.Name, "refitted_"+metric.Name, metric.Label+", refitted", false
 		metric.Meaning += " The readout is fitted again after the damage."
 		metrics = append(metrics, metric)
 	}
