@@ -3684,46 +3684,47 @@ more:
 	JZ      done
 	MOVQ    values+0(FP), AX
 	MOVQ    synapses+32(FP), CX
+	MOVL    (DX), SI
+	SHLQ    $0x05, SI
 
 bundle:
+	MOVL       (CX)(SI*1), DI
+	MOVL       4(CX)(SI*1), R8
+	MOVL       8(CX)(SI*1), R9
+	MOVL       12(CX)(SI*1), R10
+	MOVL       16(CX)(SI*1), R11
+	MOVL       20(CX)(SI*1), R12
+	MOVL       24(CX)(SI*1), R13
+	MOVL       28(CX)(SI*1), R14
 	MOVL       32(DX), SI
-	MOVL       (DX), DI
 	SHLQ       $0x05, SI
 	PREFETCHT0 (CX)(SI*1)
-	SHLQ       $0x05, DI
-	ADDQ       CX, DI
-	MOVL       (DI), SI
-	MOVWLZX    SI, R8
-	SARL       $0x10, SI
-	ADDL       SI, (AX)(R8*4)
-	MOVL       4(DI), SI
-	MOVWLZX    SI, R8
-	SARL       $0x10, SI
-	ADDL       SI, (AX)(R8*4)
-	MOVL       8(DI), SI
-	MOVWLZX    SI, R8
-	SARL       $0x10, SI
-	ADDL       SI, (AX)(R8*4)
-	MOVL       12(DI), SI
-	MOVWLZX    SI, R8
-	SARL       $0x10, SI
-	ADDL       SI, (AX)(R8*4)
-	MOVL       16(DI), SI
-	MOVWLZX    SI, R8
-	SARL       $0x10, SI
-	ADDL       SI, (AX)(R8*4)
-	MOVL       20(DI), SI
-	MOVWLZX    SI, R8
-	SARL       $0x10, SI
-	ADDL       SI, (AX)(R8*4)
-	MOVL       24(DI), SI
-	MOVWLZX    SI, R8
-	SARL       $0x10, SI
-	ADDL       SI, (AX)(R8*4)
-	MOVL       28(DI), SI
-	MOVWLZX    SI, DI
-	SARL       $0x10, SI
-	ADDL       SI, (AX)(DI*4)
+	MOVL       4(DX), SI
+	SHLQ       $0x05, SI
+	MOVWLZX    DI, R15
+	SARL       $0x10, DI
+	ADDL       DI, (AX)(R15*4)
+	MOVWLZX    R8, DI
+	SARL       $0x10, R8
+	ADDL       R8, (AX)(DI*4)
+	MOVWLZX    R9, DI
+	SARL       $0x10, R9
+	ADDL       R9, (AX)(DI*4)
+	MOVWLZX    R10, DI
+	SARL       $0x10, R10
+	ADDL       R10, (AX)(DI*4)
+	MOVWLZX    R11, DI
+	SARL       $0x10, R11
+	ADDL       R11, (AX)(DI*4)
+	MOVWLZX    R12, DI
+	SARL       $0x10, R12
+	ADDL       R12, (AX)(DI*4)
+	MOVWLZX    R13, DI
+	SARL       $0x10, R13
+	ADDL       R13, (AX)(DI*4)
+	MOVWLZX    R14, DI
+	SARL       $0x10, R14
+	ADDL       R14, (AX)(DI*4)
 	ADDQ       $0x00000004, DX
 	DECQ       BX
 	JNZ        bundle

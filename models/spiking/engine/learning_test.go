@@ -70,21 +70,24 @@ func TestNormalisationKeepsTheIncomingSum(t *testing.T) {
 	}
 }
 
-func TestDefaultLearningNeitherSaturatesNorSilences(t *testing.T) {
-	w := cube(1)
-	// A hundredfold rate stands for a hundred times as many samples.
-	for _, s := range []*STDPSettings{{}, {Potentiation: new(0.01)}} {
-		e := build(t, w, Config{STDP: s})
-		spikes := func() float64 { return float64(len(run(t, e, noise(0, 152, 400, 0.1), RunOptions{}).Fired)) }
-		before := spikes()
-		for sample := range uint64(50) {
-			run(t, e, noise(1+sample, 152, 400, 0.1), RunOptions{Learn: true})
+func TestLongLearningNeitherSaturatesNorSilences(t *testing.T) {
+	// A tenfold rate stands for ten times as many samples. The refractory time allows 25% firing.
+	firing := func(normalise bool) (rates []float64) {
+		e := build(t, cube(1), Config{STDP: &STDPSettings{Potentiation: new(0.001), Normalise: &normalise}})
+		for sample := range uint64(201) {
+			a := run(t, e, noise(sample, 152, 200, 0.1), RunOptions{Learn: true})
+			if rates = append(rates, float64(len(a.Fired))/200/1524); rates[sample] > 0.2 {
+				break
+			}
 		}
-		if ratio := spikes() / before; ratio < 0.5 || ratio > 2 || slices.Equal(weightsOf(e), weightsOf(build(t, w, Config{STDP: s}))) {
-			t.Errorf("learning multiplied the firing by %.2f", ratio)
-		} else {
-			t.Logf("learning multiplied the firing by %.2f", ratio)
-		}
+		return rates
+	}
+	rates := firing(true)
+	if slices.Min(rates) < 0.02 || slices.Max(rates) > 0.15 {
+		t.Errorf("the firing ranged from %.3f to %.3f", slices.Min(rates), slices.Max(rates))
+	}
+	if most := slices.Max(firing(false)); most <= 0.2 {
+		t.Errorf("without normalisation the firing reached only %.3f, so this shows nothing", most)
 	}
 }
 

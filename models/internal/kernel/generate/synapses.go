@@ -36,14 +36,23 @@ func addBundles() {
 	build.TESTQ(queued, queued)
 	build.JZ(operand.LabelRef("done"))
 	values, synapses := argument("values"), argument("synapses")
+	now := load32(at(queue, 0))
+	build.SHLQ(operand.U8(5), now)
 	countDown("bundle", queued, func() {
-		later, now := load32(at(queue, 4*ahead)), load32(at(queue, 0))
-		build.SHLQ(operand.U8(5), later)
-		build.PREFETCHT0(indexed(synapses, later, 1, 0))
-		build.SHLQ(operand.U8(5), now)
-		build.ADDQ(synapses, now)
-		for i := range bundle {
-			weight, target := load32(at(now, 4*i)), build.GP64()
+		// Loads come before the stores that they could be mistaken to depend on.
+		var packed [bundle]reg.GPVirtual
+		for i := range packed {
+			packed[i] = load32(indexed(synapses, now, 1, 4*i))
+		}
+		for _, next := range []int{ahead, 1} {
+			build.MOVL(at(queue, 4*next), now.As32())
+			build.SHLQ(operand.U8(5), now)
+			if next == ahead {
+				build.PREFETCHT0(indexed(synapses, now, 1, 0))
+			}
+		}
+		for _, weight := range packed {
+			target := build.GP64()
 			build.MOVWLZX(weight.As16(), target.As32())
 			build.SARL(operand.U8(16), weight.As32())
 			build.ADDL(weight.As32(), indexed(values, target, 4, 0))
