@@ -34,7 +34,7 @@ func TestSettingsResolveOnceAndDescribeThemselves(t *testing.T) {
 		"neuron: {refractory: 0}":               "refractory for 0 steps",
 		"neuron: {kind: probabilistic, p_c: 0}": "synapse with probability 0 ",
 		"neuron: {kind: receptors, gabra: 2}":   "1, 0.75, 6.6 and 0.132",
-		"stdp: reward":                          "potentiation 0.0001, depression 0.000105, weights from 0 to 1",
+		"stdp: reward":                          "potentiation 0.0001, depression 0.00015, weights from 0 to 1",
 		"short_term: {facilitation_ms: 0}":      "U 0.2, recovery 100 ms, facilitation 0 ms",
 	} {
 		once, err := configOf(text)

@@ -23,7 +23,7 @@ func TestOnePair(t *testing.T) {
 			if lag > 0 {
 				want = rate * math.Exp(-float64(lag)/10)
 			} else if lag < 0 {
-				want = -1.05 * rate * math.Exp(float64(lag)/10)
+				want = -1.5 * rate * math.Exp(float64(lag)/10)
 			}
 			weights := weightsOf(e)
 			near(t, "the change", weights[0]-0.25, want, 2e-4*rate+3e-8)
@@ -43,7 +43,7 @@ func TestRewardScalesTheEligibility(t *testing.T) {
 		e.Reward(reward)
 		change := reward * 0.01 * math.Exp(-5.0/10) * math.Exp(-25.0/50)
 		near(t, "the causal weight", weightsOf(e)[0], 0.25+change, 1e-6)
-		near(t, "the other weight", weightsOf(e)[1], 0.25-1.05*change, 1e-6)
+		near(t, "the other weight", weightsOf(e)[1], 0.25-1.5*change, 1e-6)
 	}
 }
 
@@ -71,23 +71,19 @@ func TestNormalisationKeepsTheIncomingSum(t *testing.T) {
 }
 
 func TestLongLearningNeitherSaturatesNorSilences(t *testing.T) {
-	// A tenfold rate stands for ten times as many samples. The refractory time allows 25% firing.
-	firing := func(normalise bool) (rates []float64) {
-		e := build(t, cube(1), Config{STDP: &STDPSettings{Potentiation: new(0.001), Normalise: &normalise}})
-		for sample := range uint64(201) {
-			a := run(t, e, noise(sample, 152, 200, 0.1), RunOptions{Learn: true})
-			if rates = append(rates, float64(len(a.Fired))/200/1524); rates[sample] > 0.2 {
-				break
-			}
+	// A tenfold rate stands for ten times as many samples.
+	e := build(t, cube(1), Config{STDP: &STDPSettings{Potentiation: new(0.001)}})
+	firing := func(sample uint64, learn bool) float64 {
+		return float64(len(run(t, e, noise(sample, 152, 400, 0.1), RunOptions{Learn: learn}).Fired))
+	}
+	untrained := firing(0, false)
+	for sample := range uint64(300) {
+		if ratio := firing(sample, true) / untrained; ratio < 0.5 || ratio > 2 {
+			t.Fatalf("by sample %d, learning had multiplied the firing by %.2f", sample, ratio)
 		}
-		return rates
 	}
-	rates := firing(true)
-	if slices.Min(rates) < 0.02 || slices.Max(rates) > 0.15 {
-		t.Errorf("the firing ranged from %.3f to %.3f", slices.Min(rates), slices.Max(rates))
-	}
-	if most := slices.Max(firing(false)); most <= 0.2 {
-		t.Errorf("without normalisation the firing reached only %.3f, so this shows nothing", most)
+	if firing(0, false) == untrained {
+		t.Error("nothing was learnt")
 	}
 }
 

@@ -41,7 +41,7 @@ type STDPSettings struct {
 	Kind          string   `json:"kind,omitempty" shorthand:"yes" oneof:"stdp reward" help:"With reward, changes wait for a reward that scales them. By default stdp."`
 	TauMS         float64  `json:"tau_ms,omitempty" above:"0" help:"The time constant of the learning window in milliseconds. By default 10."`
 	Potentiation  *float64 `json:"potentiation,omitempty" min:"0" help:"The most that a weight gains when its source fires before its target. By default 0.0002 times the threshold."`
-	Depression    *float64 `json:"depression,omitempty" min:"0" help:"The most that a weight loses when its target fires first. By default 1.05 times the potentiation."`
+	Depression    *float64 `json:"depression,omitempty" min:"0" help:"The most that a weight loses when its target fires first. By default 1.5 times the potentiation."`
 	MaxWeight     float64  `json:"max_weight,omitempty" above:"0" help:"The greatest plastic weight. By default twice the threshold."`
 	Normalise     *bool    `json:"normalise,omitempty" help:"After each sample, rescale each neuron's incoming plastic weights to their starting sum. By default true."`
 	EligibilityMS float64  `json:"eligibility_ms,omitempty" for:"reward" above:"0" help:"The time constant with which a change fades while it waits for the reward. By default 1000."`
@@ -61,10 +61,11 @@ func (s *STDPSettings) Resolve() error {
 	return nil
 }
 
-// sizes returns the potentiation, depression and greatest weight beside a threshold.
+// sizes returns the potentiation, depression and greatest weight beside a threshold. With less
+// depression, weight drifts to the busiest sources, and even a normalised cube saturates.
 func (s *STDPSettings) sizes(threshold float64) (up, down, most float64) {
 	up = *cmp.Or(s.Potentiation, new(0.0002*threshold))
-	return up, *cmp.Or(s.Depression, new(1.05*up)), cmp.Or(s.MaxWeight, 2*threshold)
+	return up, *cmp.Or(s.Depression, new(1.5*up)), cmp.Or(s.MaxWeight, 2*threshold)
 }
 
 func (s *STDPSettings) resolveFor(neuron *NeuronSettings) error {
