@@ -67,7 +67,7 @@ func (e *Engine) membrane(f Factors) membrane {
 func fixedDecay(decay float64) int64 { return int64(math.Round(decay * (1 << kernel.DecayBits))) }
 
 func (e *Engine) resetCells(options *RunOptions) error {
-	c, neurons, groups := &e.cells, e.wiring.Neurons, 1
+	c, neurons := &e.cells, e.wiring.Neurons
 	c.potentials, c.wakes, c.groupOf = zeroed(c.potentials, neurons), zeroed(c.wakes, neurons), nil
 	if e.config.Neuron.Kind == Receptors {
 		c.receptors = zeroed(c.receptors, neurons)
@@ -79,7 +79,8 @@ func (e *Engine) resetCells(options *RunOptions) error {
 		c.membranes = append(c.membranes[:0], e.membrane(baseline))
 		return nil
 	}
-	c.groupOf, groups = options.Modulator.Groups()
+	of, groups := options.Modulator.Groups()
+	c.groupOf = of
 	if groups < 1 || options.Modulator.Every() < 1 || c.groupOf != nil && (len(c.groupOf) != neurons || int(slices.Max(c.groupOf)) >= groups) {
 		return errors.New("the modulator's groups or clock do not fit the network")
 	}

@@ -30,8 +30,8 @@ func wire(neurons, inputs int, synapses ...synapse) *Wiring {
 }
 
 // cube returns a network like the default for EEG: 1,524 neurons, and 8 inputs at each of 19 places.
-func cube(seed uint64) *Wiring {
-	r := rand.New(rand.NewPCG(seed, 0))
+func cube() *Wiring {
+	r := rand.New(rand.NewPCG(1, 0))
 	var points, surface [][3]float64
 	for i := range 21 * 21 * 21 {
 		x, y, z := float64(i/441-10), float64(i/21%21-10), float64(i%21-10)

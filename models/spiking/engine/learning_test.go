@@ -48,7 +48,7 @@ func TestRewardScalesTheEligibility(t *testing.T) {
 }
 
 func TestFrozenRunsUseTheRewardedWeights(t *testing.T) {
-	w, input := cube(1), noise(1, 152, 100, 0.1)
+	w, input := cube(), noise(1, 152, 100, 0.1)
 	e, fresh := build(t, w, Config{STDP: &STDPSettings{Kind: Rewarded}}), build(t, w, Config{})
 	before := run(t, e, input, RunOptions{Learn: true}).Clone()
 	if !same(before, run(t, fresh, input, RunOptions{})) {
@@ -72,7 +72,7 @@ func TestNormalisationKeepsTheIncomingSum(t *testing.T) {
 
 func TestLongLearningNeitherSaturatesNorSilences(t *testing.T) {
 	// A tenfold rate stands for ten times as many samples.
-	e := build(t, cube(1), Config{STDP: &STDPSettings{Potentiation: new(0.001)}})
+	e := build(t, cube(), Config{STDP: &STDPSettings{Potentiation: new(0.001)}})
 	firing := func(sample uint64, learn bool) float64 {
 		return float64(len(run(t, e, noise(sample, 152, 400, 0.1), RunOptions{Learn: learn}).Fired))
 	}

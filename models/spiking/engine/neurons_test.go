@@ -39,7 +39,7 @@ func TestEndlessInhibitionDoesNotWrap(t *testing.T) {
 }
 
 func TestCertainNeuronsAreLIFAndDrawNothing(t *testing.T) {
-	w, input := cube(1), noise(1, 152, 100, 0.1)
+	w, input := cube(), noise(1, 152, 100, 0.1)
 	want := run(t, build(t, w, Config{}), input, RunOptions{})
 	e := build(t, w, Config{Neuron: NeuronSettings{Kind: Probabilistic, PC: new(1.0), PS: new(1.0), PI: new(1.0)}})
 	if len(want.Fired) == 0 || !same(run(t, e, input, RunOptions{Stream: stream}), want) {

@@ -25,7 +25,7 @@ func cpuTime() time.Duration {
 }
 
 func BenchmarkCube(b *testing.B) {
-	w := cube(1)
+	w := cube()
 	for name, c := range map[string]Config{
 		"lif": {}, "stdp": {STDP: &STDPSettings{}}, "short-term": {ShortTerm: &ShortTermSettings{}}, "receptors": {Neuron: NeuronSettings{Kind: Receptors}},
 	} {
