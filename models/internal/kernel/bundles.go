@@ -17,8 +17,9 @@ type Bundles struct {
 }
 
 // Pack reports whether the rows fit. They will be added to this many values, of which the last
-// BundleSize are no targets but take the padding. fineBits gives the bits to round off a row.
-func (b *Bundles) Pack(r Rows, values int, fineBits func(source int) uint) bool {
+// BundleSize are no targets but take the padding. fineBits gives the bits to round off a row. If
+// bySign is 1, each target has two values: one for positive weights and the next for negative ones.
+func (b *Bundles) Pack(r Rows, values int, bySign uint32, fineBits func(source int) uint) bool {
 	sources := len(r.Starts) - 1
 	room := len(r.Targets) + len(r.Targets)/2 + BundleSize*sources
 	if values > 1<<16 || len(r.Targets) > MostBundles*BundleSize {
@@ -33,6 +34,7 @@ func (b *Bundles) Pack(r Rows, values int, fineBits func(source int) uint) bool 
 		weights := r.Weights[from:to]
 		for i, target := range r.Targets[from:to] {
 			weight := roundOff(weights[i], fine)
+			target = target<<(bySign&1) | uint32(weight)>>31&bySign
 			for ; weight != int32(int16(weight)) && used < len(packed); used++ {
 				part := min(max(weight, math.MinInt16), math.MaxInt16)
 				packed[used], weight = uint32(part)<<16|target, weight-part

@@ -43,7 +43,7 @@ func TestSynapseKernelsMatchTheirTwins(t *testing.T) {
 			}
 		}
 		var bundles Bundles
-		if !bundles.Pack(rows, len(values), func(int) uint { return FineBits + 1 }) {
+		if !bundles.Pack(rows, len(values), 0, func(int) uint { return FineBits + 1 }) {
 			t.Fatal("the rows were not packed")
 		}
 		bundles.Add(values, fired)

@@ -186,16 +186,21 @@ func (e *Engine) stepCells(step int, options *RunOptions) error {
 func (e *Engine) integrate(step int, arriving []int32) {
 	const lowBits = 1<<kernel.DecayBits - 1
 	c, least := &e.cells, int64(kernel.LeastPotential)<<e.extraBits()
-	for neuron, v := range c.potentials {
-		m := &c.membranes[c.group(neuron)]
+	potentials, wakes, groupOf, m := c.potentials, c.wakes[:len(c.potentials)], c.groupOf, &c.membranes[0]
+	for neuron, v := range potentials {
+		if neuron < len(groupOf) {
+			m = &c.membranes[groupOf[neuron]]
+		}
 		// The product is taken in two parts, as it may not fit 64 bits.
 		v = v>>kernel.DecayBits*m.decay + v&lowBits*m.decay>>kernel.DecayBits + m.drive
 		v += int64(math.RoundToEven(float64(float64(arriving[2*neuron])*m.excitation) + float64(float64(arriving[2*neuron+1])*m.inhibition)))
-		v = min(max(v, least), -least)
-		if int32(step) < c.wakes[neuron] {
-			v = 0
+		// A branch on being refractory would be hard to predict.
+		v &^= int64(int32(step)-wakes[neuron]) >> 63
+		if v < least || v > -least {
+			v = min(max(v, least), -least)
 		}
-		if c.potentials[neuron] = v; v >= m.threshold {
+		potentials[neuron] = v
+		if v >= m.threshold {
 			e.crossed[neuron/64] |= 1 << (neuron % 64)
 		}
 	}

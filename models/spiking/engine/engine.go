@@ -23,8 +23,8 @@ type Engine struct {
 
 	// bundles are the weights laid out for speed, if the network is small enough.
 	// Once packed, they stay right but for what has been learnt since.
-	bundles                        kernel.Bundles
-	isBundled, isPacked, hasLearnt bool
+	bundles                                         kernel.Bundles
+	isBundled, isPacked, isForPotentials, hasLearnt bool
 
 	potentials  []int32
 	crossed     []uint64

@@ -32,8 +32,8 @@ func (e *Engine) startLearning() {
 	l.up, l.down, l.most = rate(*s.Potentiation), rate(*s.Depression), int32(s.MaxWeight*fineScale)
 	l.decay = int32(fixedDecay(kernel.Exp(-min(e.config.Neuron.StepMS/s.TauMS, 700))))
 	l.traces, l.ignored = zeroed(l.traces, 64*len(e.living)), zeroed(l.ignored, len(e.living))
+	e.hasLearnt = true
 	if !l.isIndexed {
-		e.hasLearnt = true
 		e.indexPlastic()
 	}
 	if s.Kind == Rewarded {

@@ -27,7 +27,7 @@ func (e *Engine) resetPost(bySign bool) {
 		p.bySign = 1
 	}
 	p.width = e.wiring.Neurons << p.bySign
-	p.ring = zeroed(p.ring, p.depth*p.width)
+	p.ring = zeroed(p.ring, p.depth*p.width+kernel.BundleSize)
 	if e.config.ShortTerm != nil {
 		p.terminals = zeroed(p.terminals, e.wiring.Neurons+e.wiring.Inputs)
 	}

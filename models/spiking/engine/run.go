@@ -39,7 +39,9 @@ func (e *Engine) Run(input encode.Trains, options RunOptions) (*Activity, error)
 	learns := options.Learn && e.config.STDP != nil
 	// Plain neurons leak in vectors, and plain synapses add straight to their potentials.
 	plainNeurons := e.hasPlainNeurons(&options)
-	plainSynapses := plainNeurons && e.post.depth == 1 && e.config.ShortTerm == nil && e.passing() == 1
+	onlyWeighs := e.post.depth == 1 && e.config.ShortTerm == nil && e.passing() == 1
+	plainSynapses := plainNeurons && onlyWeighs
+	bundled := (plainSynapses || onlyWeighs && !learns) && e.pack(plainNeurons, learns)
 	if err := e.reset(&options, plainNeurons, plainSynapses, learns); err != nil {
 		return nil, err
 	}
@@ -71,16 +73,18 @@ func (e *Engine) Run(input encode.Trains, options RunOptions) (*Activity, error)
 			sources = e.sources[:len(fired)+kernel.ListBits(e.sources[len(fired):], lines, lines, uint32(e.wiring.Neurons))]
 		}
 		fixed, fine := sources, sources[:0]
-		if learns || e.config.STDP != nil && !e.isBundled {
+		if learns || e.config.STDP != nil && !bundled {
 			fixed, fine = e.separate(sources, len(fired))
 		}
 		switch {
-		case !plainSynapses:
-			e.send(step, sources, &options.Stream)
-		case e.isBundled:
+		case bundled && plainSynapses:
 			e.bundles.Add(e.potentials, fixed)
-		default:
+		case bundled:
+			e.bundles.Add(e.post.ring, fixed)
+		case plainSynapses:
 			e.rows().Add(e.potentials, fixed)
+		default:
+			e.send(step, sources, &options.Stream)
 		}
 		if learns {
 			e.learn(fired, fine, options.Steps-1-step, plainSynapses)
@@ -124,9 +128,6 @@ func (e *Engine) reset(options *RunOptions, plainNeurons, plainSynapses, learns 
 	}
 	if !plainSynapses {
 		e.resetPost(!plainNeurons)
-	} else if !e.isPacked || e.hasLearnt && !learns {
-		e.isBundled, e.isPacked = e.bundles.Pack(e.rows(), len(e.potentials), e.fineBits), true
-		e.hasLearnt = false
 	}
 	if plainNeurons {
 		return nil

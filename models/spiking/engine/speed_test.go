@@ -38,6 +38,12 @@ func BenchmarkCube(b *testing.B) {
 			b.ReportMetric(float64(spikes)/float64(w.Neurons*input.Steps), "firing")
 		})
 	}
+	b.Run("modulated", func(b *testing.B) {
+		e, input := build(b, w, Config{}), noise(1, w.Inputs, 1000, 0.1)
+		for b.Loop() {
+			run(b, e, input, RunOptions{Modulator: &steady{factors: []Factors{baseline}}})
+		}
+	})
 	b.Run("lesion", func(b *testing.B) {
 		e := build(b, w, Config{})
 		for b.Loop() {

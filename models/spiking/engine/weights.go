@@ -125,3 +125,17 @@ func (e *Engine) Weights(into []float32) {
 func (e *Engine) rows() kernel.Rows {
 	return kernel.Rows{Starts: e.wiring.Starts, Targets: e.wiring.Targets, Weights: e.weights}
 }
+
+// pack brings the bundles up to date, for the potentials or else for the post, and reports whether
+// the network fits them. Learning uses them only for the rows that it cannot change.
+func (e *Engine) pack(forPotentials, learns bool) bool {
+	values, bySign := len(e.potentials), uint32(0)
+	if !forPotentials {
+		values, bySign = 2*e.wiring.Neurons+kernel.BundleSize, 1
+	}
+	if !e.isPacked || e.isForPotentials != forPotentials || e.hasLearnt && !learns {
+		e.isBundled = e.bundles.Pack(e.rows(), values, bySign, e.fineBits)
+		e.isPacked, e.isForPotentials, e.hasLearnt = true, forPotentials, false
+	}
+	return e.isBundled
+}
