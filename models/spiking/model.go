@@ -59,7 +59,7 @@ func (d *design) Build(inputs []*dataset.Table) (family.Model, error) {
 		return d.task.Detect.Build()
 	}
 	n := &d.network
-	m := &model{design: *d, config: engine.Config{Neuron: n.Neuron, ShortTerm: n.ShortTerm, STDP: n.STDP}}
+	m := &model{design: *d, config: n.config()}
 	cubeTables, others := inputs[:len(n.Inputs())], inputs[len(n.Inputs()):]
 	var classifying *classification
 	var err error

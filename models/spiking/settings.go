@@ -81,15 +81,13 @@ func (d *design) Resolve() error {
 		}
 		return settings.Under("model.readout", n.Readout.Resolve())
 	}
-	err := settings.Under("model.neuron", n.Neuron.Resolve())
-	if n.ShortTerm != nil {
-		err = cmp.Or(err, settings.Under("model.short_term", n.ShortTerm.Resolve()))
-	}
-	if n.Genes != nil {
+	config := n.config()
+	err := settings.Under("model", config.Resolve())
+	if n.Neuron = config.Neuron; n.Genes != nil {
 		err = cmp.Or(err, settings.Under("model.genes", n.Genes.Resolve()))
 	}
 	if n.STDP != nil {
-		n.Passes, err = cmp.Or(n.Passes, 1), cmp.Or(err, settings.Under("model.stdp", n.STDP.Resolve()))
+		n.Passes = cmp.Or(n.Passes, 1)
 	}
 	switch {
 	case err != nil:
@@ -106,9 +104,13 @@ func (d *design) Resolve() error {
 	return nil
 }
 
+func (n *networkSettings) config() engine.Config {
+	return engine.Config{Neuron: n.Neuron, ShortTerm: n.ShortTerm, STDP: n.STDP}
+}
+
 func isSet(section any) bool { return len(settings.Identity(section).(map[string]any)) > 0 }
 
-func (n *networkSettings) isRewarded() bool { return n.STDP != nil && n.STDP.Kind == "reward" }
+func (n *networkSettings) isRewarded() bool { return n.STDP != nil && n.STDP.Kind == engine.Rewarded }
 
 func (t *taskSettings) hasOneNeuron() bool { return t.Kind == generateTask || t.Kind == detectTask }
 
