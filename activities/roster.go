@@ -45,7 +45,7 @@ func (l *Library) rosters(ctx context.Context, plan *study.Plan, findings *resul
 func (r rosters) name(predictions *results.Predictions) {
 	n, isRecorded := r[predictions.Variant]
 	for i := 0; isRecorded && i < len(predictions.Rows); i++ {
-		one, row := n.Cases[i], &predictions.Rows[i]
+		one, row := n.Cases[predictions.Rows[i].Case], &predictions.Rows[i]
 		if row.Subject, row.Sample = n.Entries[one.Recording].Subject, n.Entries[one.Recording].File; n.ByEvent {
 			row.Sample += fmt.Sprintf(" at %.3f s", one.Onset)
 		}

@@ -58,7 +58,7 @@ func (m *measured) resampleUnits() {
 	for column, shifts := range stats.ResampleUnits(m.arm.Seed, profile.Cohort.Units(), len(profile.Metrics), rescorers) {
 		if metric := profile.Metrics[column]; metric.OverUnits {
 			k := shape.Find(metric.Name)
-			m.samples[k] = m.samples[k].OverUnits(shifts, metric.Rate)
+			m.samples[k] = m.samples[k].OverUnits(shifts, metric.Rate || metric.Bounded)
 		}
 	}
 }

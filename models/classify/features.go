@@ -19,7 +19,8 @@ const (
 
 // Feature is one input of a classifier: a column of numbers, or one level of a category as 0 or 1.
 type Feature struct {
-	Name string
+	// Column is the one that it came from.
+	Name, Column string
 	// Values has NaN where a cell is missing.
 	Values    []float64
 	Indicator bool
@@ -31,7 +32,7 @@ func (c *Cases) addFeatures(table *dataset.Table, roles []string) error {
 		before, declared := len(c.Features), roles[i] != ""
 		var err error
 		switch {
-		case declared && roles[i] != categoricalKey && roles[i] != numericKey:
+		case !isFeature(roles[i]):
 			continue
 		case !declared && identifierName.MatchString(column.Name):
 			err = looksLikeIdentifier(column, "is named like an identifier")
@@ -64,7 +65,7 @@ func (c *Cases) addNumbers(table *dataset.Table, column dataset.Column, declared
 	if !declared && countsRows(column.Numbers) {
 		return looksLikeIdentifier(column, "numbers the rows")
 	}
-	c.Features = append(c.Features, Feature{Name: column.Name, Values: column.Numbers})
+	c.Features = append(c.Features, Feature{Name: column.Name, Column: column.Name, Values: column.Numbers})
 	return nil
 }
 
@@ -87,7 +88,7 @@ func (c *Cases) addCategory(table *dataset.Table, column dataset.Column, declare
 				values[row] = math.NaN()
 			}
 		}
-		c.Features = append(c.Features, Feature{Name: column.Name + "=" + name, Values: values, Indicator: true})
+		c.Features = append(c.Features, Feature{Name: column.Name + "=" + name, Column: column.Name, Values: values, Indicator: true})
 	}
 	return nil
 }

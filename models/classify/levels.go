@@ -70,3 +70,18 @@ func eachRowApart(rows int) Levels {
 	}
 	return levels
 }
+
+// oneLevel returns levels that set no row apart.
+func oneLevel(rows int) Levels { return Levels{[]string{""}, make([]int, rows)} }
+
+// numbered returns a level for each different value, in the order that they first appear.
+func numbered(values []int) Levels {
+	levels, index := Levels{}, map[int]int{}
+	for _, value := range values {
+		if _, seen := index[value]; !seen {
+			index[value], levels.Names = len(index), append(levels.Names, strconv.Itoa(len(index)+1))
+		}
+		levels.Of = append(levels.Of, index[value])
+	}
+	return levels
+}

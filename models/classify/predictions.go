@@ -1,41 +1,44 @@
 package classify
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/lesionlab/lesionlab/models/results"
+	"github.com/lesionlab/lesionlab/models/settings"
 )
 
-// A replicate's predictions hold, for each row, its fold and then a probability for each class.
-
-// Units returns the number of subjects, or of groups or rows where there are none.
-func (c *Cases) Units() int { return len(c.units.Names) }
+// A replicate's predictions hold, for each row, its fold and then its outputs, or zeros if it is
+// not scored. The scores of the permutation test follow.
 
 // Width returns the length of one replicate's predictions.
-func (c *Cases) Width() int { return c.Rows() * (1 + len(c.Classes.Names)) }
+func (c *Cases) Width() int { return c.Rows()*(1+c.Outputs()) + c.permutations }
 
-// Predict notes the fold that held a row out, and returns the place for its probabilities.
+// Predict notes the fold that held a row out, and returns the place for its outputs.
 func (c *Cases) Predict(predictions []float64, row, fold int) []float64 {
-	place, probabilities := c.prediction(predictions, row)
-	*place = float64(fold)
-	return probabilities
+	place, outputs := c.prediction(predictions, row)
+	*place = float64(c.firstFold + fold)
+	return outputs
 }
 
-func (c *Cases) prediction(predictions []float64, row int) (fold *float64, probabilities []float64) {
-	width := 1 + len(c.Classes.Names)
+func (c *Cases) prediction(predictions []float64, row int) (fold *float64, outputs []float64) {
+	width := 1 + c.Outputs()
 	return &predictions[row*width], predictions[row*width+1:][:width-1]
 }
 
 // Table returns predictions as rows. A sample is a row number, from 1.
 func (c *Cases) Table(replicate int, predictions []float64) results.Predictions {
-	table := results.Predictions{Replicate: replicate, Classes: c.Classes.Names}
-	for row, class := range c.Classes.Of {
-		fold, probabilities := c.prediction(predictions, row)
-		table.Rows = append(table.Rows, results.Prediction{
-			Subject: c.units.Names[c.units.Of[row]], Sample: strconv.Itoa(row + 1), Fold: int(*fold),
-			Label: c.Classes.Names[class], Predicted: c.Classes.Names[Likeliest(probabilities)],
-			Scores: append([]float64(nil), probabilities...),
-		})
+	table := results.Predictions{Replicate: replicate}
+	for _, row := range c.scored() {
+		fold, outputs := c.prediction(predictions, row)
+		p := results.Prediction{Case: row, Subject: c.units.Names[c.units.Of[row]], Sample: strconv.Itoa(row + 1), Fold: int(*fold)}
+		if c.Targets != nil {
+			p.Label, p.Predicted = settings.Number(c.Targets[row]), settings.Number(outputs[0])
+		} else {
+			table.Classes = c.Classes.Names
+			p.Label, p.Predicted, p.Scores = table.Classes[c.Classes.Of[row]], table.Classes[Likeliest(outputs)], slices.Clone(outputs)
+		}
+		table.Rows = append(table.Rows, p)
 	}
 	return table
 }

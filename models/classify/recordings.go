@@ -1,81 +1,196 @@
 package classify
 
 import (
+	"math"
+	"slices"
 	"strconv"
+	"strings"
 
-	"github.com/lesionlab/lesionlab/models/cohort"
 	"github.com/lesionlab/lesionlab/models/dataset"
+	"github.com/lesionlab/lesionlab/models/recording"
+	"github.com/lesionlab/lesionlab/models/ridge"
 	"github.com/lesionlab/lesionlab/models/settings"
 )
 
-// newRecordedCases takes the cases of a prepared cohort. A subject's cases always share a fold.
-func newRecordedCases(table *dataset.Table, split Split) (*Cases, error) {
-	recorded := table.Cohort
-	c := &Cases{Folds: split.Folds, groupColumn: "subject", source: "recordings", preparation: recorded.Describe(recorded.Form)}
+// readCohort takes the cases of a prepared or foreseen cohort.
+func (c *Cases) readCohort(table *dataset.Table) (err error) {
+	recorded := c.Recorded
+	var subjects, runs []int
 	c.Classes.Names = recorded.Classes
-	subjects, groups := dataset.Column{Text: []string{}}, dataset.Column{Name: split.Group}
-	for _, one := range recorded.Cases {
-		r := &recorded.Recordings[one.Recording]
-		c.Classes.Of = append(c.Classes.Of, one.Class)
-		subjects.Text, groups.Text = append(subjects.Text, strconv.Itoa(r.Subject+1)), append(groups.Text, r.Cells[split.Group])
-	}
-	if len(c.Classes.Names) < 2 {
-		return nil, settings.Problemf("task.data.label", "every case has the class %.60q, so there is nothing to tell apart", c.Classes.Names)
-	}
-	c.units, _ = LevelsOf(table, subjects) // numbers have one spelling
-	if c.groups = c.units; split.Group != "" {
-		var err error
-		if c.groups, err = LevelsOf(table, groups); err != nil {
-			return nil, err
+	for row, one := range recorded.Cases {
+		r, run := &recorded.Recordings[one.Recording], one.Recording
+		if recorded.HasImages() { // a gap in EEG does not start a run
+			run += len(recorded.Recordings) * one.Stretch
 		}
-		if c.groupColumn = split.Group; c.checkNesting(table) != nil {
-			return nil, settings.Problemf(groupKey, "a subject has two values of %s, and so could be trained on and tested at once", split.Group)
+		c.Classes.Of, subjects, runs = append(c.Classes.Of, one.Class), append(subjects, r.Subject), append(runs, run)
+		if r.External {
+			c.test = append(c.test, row)
 		}
 	}
-	if err := c.checkFolds(); err != nil {
-		return nil, err
+	if c.data.Label == "" {
+		c.Classes = oneLevel(len(recorded.Cases))
 	}
-	return c, c.addRecordedFeatures(table, recorded.FeatureNames(recorded.Form))
+	c.people, c.runs = numbered(subjects), numbered(runs)
+	if err := c.groupRecordings(table); err != nil {
+		return err
+	}
+	if c.data.Target != "" {
+		if c.Targets = c.cells(c.data.Target).Numbers; c.Targets == nil {
+			return settings.Problemf(targetKey, "%s holds text; to predict a class, give it as label", c.data.Target)
+		}
+	}
+	for _, name := range c.data.Covariates {
+		if err := c.addCovariate(table, c.cells(name)); err != nil {
+			return err
+		}
+	}
+	return c.chooseChannels(table)
 }
 
-func (c *Cases) addRecordedFeatures(table *dataset.Table, names []string) error {
+// cells returns each case's value in one of the cohort's columns, as numbers if all are.
+func (c *Cases) cells(name string) dataset.Column {
+	column := dataset.Column{Name: name}
+	for _, one := range c.Recorded.Cases {
+		cell := c.Recorded.Recordings[one.Recording].Cells[name]
+		column.Text = append(column.Text, cell)
+		if number, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64); err == nil && math.Abs(number) <= largestValue {
+			column.Numbers = append(column.Numbers, number)
+		}
+	}
+	if len(column.Numbers) == len(column.Text) {
+		return dataset.Column{Name: name, Numbers: column.Numbers}
+	}
+	return dataset.Column{Name: name, Text: column.Text}
+}
+
+// groupRecordings keeps each subject within a fold. Runs take their place only where every subject
+// has several classes of events, so that recognising a person gives nothing away.
+func (c *Cases) groupRecordings(table *dataset.Table) (err error) {
+	c.groups, c.units, c.groupName = c.people, c.people, bySubject
+	key, column := c.split.groupColumn()
+	alone := len(c.people.Names) == 1
+	if c.split.LeaveOut == byRun || alone && c.split.LeaveOut == "" && column == "" && c.data.Test == nil {
+		if !c.everyoneHasSeveralClasses() && !alone {
+			return settings.Problemf(leaveOutKey, "run needs label: event and several classes within every subject, since otherwise recognising the subject gives the label away; use subject")
+		}
+		if c.groups, c.groupName = c.runsInTurn(), byRun; alone {
+			c.units = c.runs
+		}
+		return nil
+	}
+	if alone || len(c.test) > 0 && c.people.Of[c.test[0]] == c.people.Of[c.test[len(c.test)-1]] {
+		c.units = c.runs
+	}
+	if column == "" {
+		return nil
+	}
+	cells := dataset.Column{Name: column}
+	for _, one := range c.Recorded.Cases {
+		cells.Text = append(cells.Text, c.Recorded.Recordings[one.Recording].Cells[column])
+	}
+	if c.groups, err = LevelsOf(table, cells); err != nil {
+		return err
+	}
+	c.groupName = column
+	if _, row := c.straddler(); row >= 0 && !alone {
+		return settings.Problemf(key, "the subject of %s has two values of %s, and so could be trained on and tested at once",
+			c.Recorded.Recordings[c.Recorded.Cases[row].Recording].Alias(), column)
+	}
+	return nil
+}
+
+func (c *Cases) everyoneHasSeveralClasses() bool {
+	first, mixed := slices.Repeat([]int{-1}, len(c.people.Names)), make([]bool, len(c.people.Names))
+	for row, person := range c.people.Of {
+		if first[person] < 0 {
+			first[person] = c.Classes.Of[row]
+		}
+		mixed[person] = mixed[person] || first[person] != c.Classes.Of[row]
+	}
+	return c.Recorded.ByEvent && !slices.Contains(mixed, false)
+}
+
+// runsInTurn groups everyone's first run, everyone's second, and so on.
+func (c *Cases) runsInTurn() Levels {
+	turns, counts, of := map[int]int{}, make([]int, len(c.people.Names)), make([]int, c.Rows())
+	for row, run := range c.runs.Of {
+		if _, seen := turns[run]; !seen {
+			turns[run] = counts[c.people.Of[row]]
+			counts[c.people.Of[row]]++
+		}
+		of[row] = turns[run]
+	}
+	return numbered(of)
+}
+
+// chooseChannels keeps the features of the channels in use. Every channel has equally many, in turn.
+func (c *Cases) chooseChannels(table *dataset.Table) error {
+	channels := c.Recorded.Channels
+	c.Used = slices.Repeat([]bool{len(c.data.Use) == 0}, len(channels))
+	places := map[string]int{}
+	for i := 0; i < len(channels) && len(c.data.Use) > 0; i++ {
+		places[strings.ToLower(channels[i].Name)] = i
+	}
+	for _, name := range c.data.Use {
+		at, found := places[strings.ToLower(recording.Canonical(name))]
+		if !found {
+			return settings.Problemf(useKey, "%q is not among the cohort's channels; lesionlab check lists them", name)
+		}
+		c.Used[at] = true
+	}
+	names := c.Recorded.FeatureNames(c.Recorded.Form)
 	if len(names)*c.Rows() > maxValues {
 		return settings.Problemf("task.data", "%d cases of %d features pass the limit of %d values", c.Rows(), len(names), maxValues)
 	}
+	var kept []int
 	for i, name := range names {
+		if c.Used[i/(len(names)/len(channels))] {
+			kept, c.featureNames = append(kept, i), append(c.featureNames, name)
+		}
+	}
+	c.vectors = ridge.Rows{Width: len(kept)}
+	switch {
+	case len(table.Arrays) == 0: // a foreseen cohort has none yet
+	case len(kept) == len(names):
+		c.vectors.Values = table.Arrays[0].Values
+	default:
+		for row := range slices.Chunk(table.Arrays[0].Values, len(names)) {
+			for _, i := range kept {
+				c.vectors.Values = append(c.vectors.Values, row[i])
+			}
+		}
+	}
+	return nil
+}
+
+// Tabulate gives a cohort its Features.
+func (c *Cases) Tabulate() {
+	for i, name := range c.featureNames {
 		values := make([]float64, c.Rows())
-		for row := 0; len(table.Arrays) > 0 && row < len(values); row++ { // a foreseen cohort has none yet
-			values[row] = float64(table.Arrays[0].Values[row*len(names)+i])
+		for row := 0; c.vectors.Values != nil && row < len(values); row++ {
+			values[row] = float64(c.vectors.Row(row)[i])
 		}
 		c.Features = append(c.Features, Feature{Name: name, Values: values})
 	}
-	return nil
 }
 
-func (d *Data) request(split Split) *cohort.Request {
-	request := &cohort.Request{Settings: d.Settings, Label: d.Label, Decimal: d.Decimal}
-	if split.Group != "" {
-		request.Columns = append(request.Columns, cohort.Column{Key: groupKey, Name: split.Group})
+// FeatureNames names the columns of Vectors.
+func (c *Cases) FeatureNames() []string {
+	if c.Recorded != nil {
+		return c.featureNames
 	}
-	return request
+	var names []string
+	for _, feature := range c.Features {
+		names = append(names, feature.Name)
+	}
+	return names
 }
 
-// Check refuses keys that do not go together.
-func (d *Data) Check() error {
-	tableKeys := d.Subject != "" || d.Header != nil || len(d.Ignore)+len(d.Categorical)+len(d.Numeric) > 0
-	switch {
-	case (d.Table == "") == (d.Cohort == ""):
-		return settings.Problemf("", "give either table or cohort")
-	case d.Cohort != "" && tableKeys:
-		return settings.Problemf("", "subject, ignore, categorical, numeric and header apply only to a table")
-	case d.Cohort != "":
-		return d.request(Split{}).Check()
+// Vectors returns every case's features. A table's are standardised by the training rows, which
+// also fills their gaps. A cohort's are shared, and must not be changed.
+func (c *Cases) Vectors(training []int) ridge.Rows {
+	if c.Recorded != nil {
+		return c.vectors
 	}
-	for key := range settings.Identity(d.Settings).(map[string]any) {
-		return settings.Problemf(key, "applies only to a cohort, not to a table")
-	}
-	if d.Mask != "" {
-		return settings.Problemf("mask", "applies only to a cohort, not to a table")
-	}
-	return nil
+	return Standardise(c.Features, c.Fit(training))
 }

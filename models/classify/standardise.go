@@ -1,6 +1,10 @@
 package classify
 
-import "math"
+import (
+	"math"
+
+	"github.com/lesionlab/lesionlab/models/ridge"
+)
 
 // Standardiser turns a feature x into (x - Mean) / Deviation. A missing value becomes 0, which
 // is the mean, and so does every value of a feature whose Deviation is 0.
@@ -8,9 +12,11 @@ type Standardiser struct{ Mean, Deviation []float32 }
 
 // Fit returns the standardiser of the given rows. Indicators are centred but not scaled, since
 // scaling would magnify a rare level; a level that these rows lack is always 0.
-func (c *Cases) Fit(rows []int) Standardiser {
-	s := Standardiser{make([]float32, len(c.Features)), make([]float32, len(c.Features))}
-	for i, feature := range c.Features {
+func (c *Cases) Fit(rows []int) Standardiser { return standardiserOf(c.Features, rows) }
+
+func standardiserOf(features []Feature, rows []int) Standardiser {
+	s := Standardiser{make([]float32, len(features)), make([]float32, len(features))}
+	for i, feature := range features {
 		// Welford's update leaves a constant feature exactly no spread.
 		var count, mean, squares float64
 		for _, row := range rows {
@@ -29,6 +35,17 @@ func (c *Cases) Fit(rows []int) Standardiser {
 		}
 	}
 	return s
+}
+
+// Standardise returns every row of some features, of which there is at least one.
+func Standardise(features []Feature, s Standardiser) ridge.Rows {
+	x := ridge.Rows{Width: len(features), Values: make([]float32, len(features)*len(features[0].Values))}
+	for i, feature := range features {
+		for row, value := range feature.Values {
+			x.Row(row)[i] = s.Apply(i, value)
+		}
+	}
+	return x
 }
 
 // Encode writes one case's standardised features to dst.

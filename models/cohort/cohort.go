@@ -52,6 +52,8 @@ type Recording struct {
 	Values  int64   `json:"values"`
 	Seconds float64 `json:"seconds"`
 	Subject int     `json:"subject"`
+	// External marks a recording of the test cohort.
+	External bool `json:"external,omitempty"`
 	// Class is -1 if the recording as a whole has none.
 	Class  int             `json:"class"`
 	Events []prepare.Event `json:"events,omitempty"`

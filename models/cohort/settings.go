@@ -32,8 +32,14 @@ type Settings struct {
 	RepetitionTime float64          `json:"tr_s,omitempty" above:"0" max:"30" help:"The repetition time of images, in place of what their files say."`
 	Mask           settings.Path    `json:"mask,omitempty" help:"A NIfTI image that is not zero at the voxels to use."`
 	AllowExclusion bool             `json:"allow_exclusions,omitempty" help:"Go on without recordings that cannot be used, and list them in the report."`
+	Test           *Test            `json:"test,omitempty" help:"Another cohort, to score a model that is trained on all of this one."`
 	Preprocess     prepare.Settings `json:"preprocess,omitzero" help:"How recordings are filtered and cut into samples."`
 	Encoder        encode.Settings  `json:"encoder,omitzero" help:"How samples become spikes."`
+}
+
+// Test names an external cohort. It is prepared as the training cohort is.
+type Test struct {
+	Cohort settings.Path `json:"cohort" required:"yes" shorthand:"yes" help:"A BIDS folder or a manifest."`
 }
 
 // Request is all that is needed to list and check a cohort.

@@ -73,7 +73,10 @@ func (m *model) chooseMaterial(inputs []*dataset.Table) (err error) {
 		if m.cohort, err = classify.NewCases(inputs[0], m.task.Data, *m.task.Split); err != nil {
 			return err
 		}
-		if m.network.imported() && standardiser == nil {
+		if err := m.task.Split.RefusePermutations("each would train the networks again"); err != nil {
+			return err
+		}
+		if m.cohort.Tabulate(); m.network.imported() && standardiser == nil {
 			standardiser, err = unchanged(inputs[0], m.cohort)
 		}
 		m.material, m.networks = newTableMaterial(m.cohort, standardiser), max(m.cohort.Folds, 1)

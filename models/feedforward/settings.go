@@ -153,10 +153,10 @@ func (t *taskSettings) resolve(imported bool) error {
 			return settings.Under("patterns", err)
 		}
 	case classifyTask:
-		if t.Split = cmp.Or(t.Split, &classify.Split{}); !imported {
-			t.Split.Folds = cmp.Or(t.Split.Folds, classify.DefaultFolds)
+		if t.Split = cmp.Or(t.Split, &classify.Split{}); t.Data.Target != "" || t.Data.RegressOut {
+			return settings.Problemf("data", "target and regress_out need model kind reservoir or classical")
 		}
-		return settings.Under("data", t.Data.Check())
+		return classify.Resolve(t.Data, t.Split, imported)
 	}
 	if t.TrainFraction = cmp.Or(t.TrainFraction, 1); imported && t.TrainFraction < 1 {
 		return settings.Problemf("train_fraction", "does not go with model.weights, since which cases trained that network is unknown")
@@ -191,7 +191,7 @@ func (d *design) Inputs() []dataset.Input {
 
 // Baselines sets logistic regression beside every cross-validated network.
 func (d *design) Baselines() []family.Baseline {
-	if d.task.Kind != classifyTask || d.task.Split.Folds == 0 || d.network.Rule == regression && !d.network.imported() {
+	if d.task.Kind != classifyTask || d.task.Split.Folds == 0 && d.task.Split.LeaveOut == "" && d.task.Data.Test == nil || d.network.Rule == regression && !d.network.imported() {
 		return nil
 	}
 	return []family.Baseline{{Name: "logistic", Model: "{kind: feedforward, rule: logistic}"}}

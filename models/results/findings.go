@@ -48,6 +48,8 @@ type Metric struct {
 	Meaning string `json:"meaning"`
 	// Rate marks a share in 0–1, which people read as a percentage.
 	Rate bool `json:"rate,omitempty"`
+	// Bounded marks another metric that lies in 0–1.
+	Bounded bool `json:"bounded,omitempty"`
 	// Binary marks a rate that is 0 or 1 in each replicate by design.
 	Binary bool `json:"binary,omitempty"`
 	// Chance is what a network that knows nothing scores. Metrics that have it are at best 1, and

@@ -10,6 +10,8 @@ type Predictions struct {
 
 // Prediction is one case, with a score for each class.
 type Prediction struct {
+	// Case is its place among all the cases, scored or not.
+	Case             int `json:"-"`
 	Subject, Sample  string
 	Fold             int
 	Label, Predicted string

@@ -1,8 +1,6 @@
 package spiking
 
 import (
-	"slices"
-
 	"github.com/lesionlab/lesionlab/models/classify"
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/prepare"
@@ -31,7 +29,7 @@ func newClassification(m *model, table *dataset.Table) (c *classification, err e
 	if c.fromTable {
 		m.stimuli = newPopulation(c.cases, nil).stimuli()
 	} else {
-		m.stimuli, c.shape.Evoked = recordedStimuli(table.Cohort), table.Cohort.Cutting == prepare.Epochs
+		m.stimuli, c.shape.Evoked = recordedStimuli(table.Cohort, c.cases.Used), table.Cohort.Cutting == prepare.Epochs
 	}
 	return c, nil
 }
@@ -43,11 +41,28 @@ func (c *classification) fitReadout() error {
 	if err := c.network.Readout.Check(c.shape); err != nil {
 		return settings.Under("model.readout", err)
 	}
+	if data := c.task.Data; (data.Target != "" || data.RegressOut) && !c.isLinear() {
+		return settings.Problemf("model.readout", "target and regress_out need the ridge readout")
+	} else if data.Target != "" && c.network.isRewarded() {
+		return settings.Problemf("model.stdp.kind", "a reward needs classes, not a target")
+	}
+	if !c.permutes() {
+		if err := c.task.Split.RefusePermutations("each fold has a cube or an encoding of its own"); err != nil {
+			return err
+		}
+	} else {
+		c.cases.PlanPermutations(c.network.Readout.Seconds(c.shape) * float64(c.cases.Folds))
+	}
 	if width := c.network.Readout.VectorWidth(c.shape); width*c.shape.Cases*c.networks() <= mostKeptValues {
 		c.width = width
 	}
 	return nil
 }
+
+func (c *classification) isLinear() bool { return c.network.Readout.Kind == "ridge" }
+
+// permutes reports whether one set of responses serves any folds, and so any shuffle of the labels.
+func (c *classification) permutes() bool { return !c.fromTable && c.network.STDP == nil }
 
 func (c *classification) describe() string {
 	text := c.cases.Describe()
@@ -82,7 +97,7 @@ func (c *classification) metrics() []results.Metric {
 
 // networks is 1 if nothing that the cube sees or learns depends on the fold.
 func (c *classification) networks() int {
-	if c.fromTable || c.network.STDP != nil {
+	if !c.permutes() {
 		return c.cases.Folds
 	}
 	return 1
@@ -110,5 +125,8 @@ func (t twoReadouts) Rescorer(predictions []float64) func(counts []float32, scor
 }
 
 func (t twoReadouts) score(predictions, scores []float64) {
-	t.Rescorer(predictions)(slices.Repeat([]float32{1}, t.Units()), scores)
+	width, own := t.Cases.Width(), make([]float64, len(t.Metrics()))
+	t.Score(predictions[:width], scores)
+	t.Score(predictions[width:], own)
+	copy(scores[len(own):], own[:refitted])
 }

@@ -20,17 +20,19 @@ type folding struct {
 	folds     []classify.Fold
 	responses *readout.Responses
 	// frozen holds each fold's healthy readout, and healthy its predictions.
-	frozen               []readout.Classifier
+	frozen               []classify.Predictor
 	healthy, predictions []float64
 	// healthyRates and rates have each network's firing rate.
 	healthyRates, rates []float64
+	// damaged says that the responses are no longer the healthy ones, and permuted that the test is done.
+	damaged, permuted bool
 }
 
 func (c *classification) sit(replicate random.Source) (sitting, error) {
 	responses, err := readout.NewResponses(&c.network.Readout, c.shape)
 	return &folding{
 		classification: c, replicate: replicate, folds: c.cases.DrawFolds(replicate), responses: responses,
-		frozen: make([]readout.Classifier, c.cases.Folds), healthy: make([]float64, c.cases.Width()), predictions: make([]float64, 2*c.cases.Width()),
+		frozen: make([]classify.Predictor, c.cases.Folds), healthy: make([]float64, c.cases.Width()), predictions: make([]float64, 2*c.cases.Width()),
 		healthyRates: make([]float64, c.networks()), rates: make([]float64, c.networks()),
 	}, err
 }
@@ -75,14 +77,21 @@ func (f *folding) respond(ctx context.Context, r *reservoir, network int, wanted
 	return fired.rate(), err
 }
 
-func (f *folding) fit(fold int) readout.Classifier {
-	return f.responses.Fit(f.folds[fold].Training, f.cases.Classes.Of, len(f.cases.Classes.Names), f.replicate.Part(fold).Stream(forReadout))
+// fit is a classify.Fitter. Its predictors read the responses as they are when asked, and so can be
+// tried on those of a damaged cube.
+func (f *folding) fit(cases *classify.Cases, training []int, fold int) classify.Predictor {
+	if f.isLinear() {
+		linear := cases.FitRidge(f.responses.Vectors(), training, f.network.Readout.Penalty)
+		return func(row int, into []float64) {
+			linear.Predict(f.responses.Vectors().Row(row), cases.Covariates, row, into)
+		}
+	}
+	classifier := f.classifier(cases, training, fold)
+	return func(row int, into []float64) { classifier.Probabilities(f.responses, row, into) }
 }
 
-func (f *folding) predict(classifier readout.Classifier, fold int, predictions []float64) {
-	for _, row := range f.folds[fold].HeldOut {
-		classifier.Probabilities(f.responses, row, f.cases.Predict(predictions, row, fold))
-	}
+func (f *folding) classifier(cases *classify.Cases, training []int, fold int) readout.Classifier {
+	return f.responses.Fit(training, cases.Classes.Of, len(cases.Classes.Names), f.replicate.Part(fold).Stream(forReadout))
 }
 
 // learn never shows the cube a held-out case. Under a reward, the readout first learns the present
@@ -99,7 +108,7 @@ func (f *folding) learn(ctx context.Context, r *reservoir, network int, chosen [
 		shape.Cases = 1
 		_, err := f.respond(ctx, r, network, training)
 		if err == nil {
-			judge = f.fit(network)
+			judge = f.classifier(f.cases, f.folds[network].Training, network)
 			alone, err = readout.NewResponses(&f.network.Readout, shape)
 		}
 		if err != nil {
@@ -145,26 +154,40 @@ func (f *folding) prime(ctx context.Context, r *reservoir, network int, baseline
 	}
 	f.healthyRates[network] = rate
 	for fold, end := f.served(network); fold < end && ctx.Err() == nil; fold++ {
-		f.frozen[fold] = f.fit(fold)
-		f.predict(f.frozen[fold], fold, f.healthy)
+		f.frozen[fold] = f.cases.FitFold(f.folds, fold, f.fit)
+		f.cases.PredictFold(f.folds, fold, f.frozen[fold], f.healthy)
 	}
 	return ctx.Err()
 }
 
 func (f *folding) score(ctx context.Context, r *reservoir, network int, scores []float64) (err error) {
 	frozen, fitted := f.predictions[:len(f.healthy)], f.predictions[len(f.healthy):]
+	if r.intact && !f.permuted && f.permutes() {
+		if f.damaged {
+			if _, err := f.respond(ctx, r, network, nil); err != nil {
+				return err
+			}
+		}
+		if err := f.cases.Permute(ctx, f.replicate, f.fit, f.healthy); err != nil {
+			return err
+		}
+		f.permuted = true
+	}
 	if network == 0 {
 		copy(frozen, f.healthy)
 		copy(fitted, f.healthy)
 		copy(f.rates, f.healthyRates)
 	}
 	if !r.intact {
+		f.damaged = true
+		clear(f.cases.Null(frozen))
+		clear(f.cases.Null(fitted))
 		if f.rates[network], err = f.respond(ctx, r, network, nil); err != nil {
 			return err
 		}
 		for fold, end := f.served(network); fold < end && ctx.Err() == nil; fold++ {
-			f.predict(f.frozen[fold], fold, frozen)
-			f.predict(f.fit(fold), fold, fitted)
+			f.cases.PredictFold(f.folds, fold, f.frozen[fold], frozen)
+			f.cases.PredictFold(f.folds, fold, f.cases.FitFold(f.folds, fold, f.fit), fitted)
 		}
 	}
 	switch {

@@ -69,7 +69,7 @@ func (d *design) Build(inputs []*dataset.Table) (family.Model, error) {
 			return nil, err
 		}
 	case d.task.Data != nil:
-		m.stimuli = recordedStimuli(others[len(others)-1].Cohort)
+		m.stimuli = recordedStimuli(others[len(others)-1].Cohort, nil)
 	default:
 		if err := m.chooseSpikes(cubeTables, others); err != nil {
 			return nil, err

@@ -134,8 +134,7 @@ func (t *taskSettings) resolve() error {
 		return settings.Problemf("", "the key data is missing")
 	case t.Kind == classifyTask:
 		t.Split = cmp.Or(t.Split, &classify.Split{})
-		t.Split.Folds = cmp.Or(t.Split.Folds, classify.DefaultFolds)
-		return settings.Under("data", t.Data.Check())
+		return classify.Resolve(t.Data, t.Split, false)
 	}
 	if t.Kind == recallTask && (t.Cue == nil || *t.Cue == cueSettings{}) {
 		t.Cue = &cueSettings{Channels: 0.5}

@@ -127,8 +127,9 @@ func listedStimuli(table *dataset.Table, t *taskSettings, lines int) (*stimuli, 
 	return s, checkInputSize(samples, steps, lines)
 }
 
-// recordedStimuli has a batch for each recording. A small cohort is kept in memory once read.
-func recordedStimuli(c *cohort.Cohort) *stimuli {
+// recordedStimuli has a batch for each recording. A small cohort is kept in memory once read. Unless
+// used is nil, the channels that it does not mark are silent.
+func recordedStimuli(c *cohort.Cohort, used []bool) *stimuli {
 	s := &stimuli{
 		feed:  cube.Feed{Lines: c.Lines(), Channels: c.Channels, Voxels: c.HasImages(), Space: c.Space},
 		cases: len(c.Cases), batches: len(c.Recordings), steps: c.Steps, secondsPerStep: c.SecondsPerStep, methods: c.Describe(cohort.Trains),
@@ -140,6 +141,13 @@ func recordedStimuli(c *cohort.Cohort) *stimuli {
 	const mostKeptBytes = 128 << 20
 	keeps := s.samples*s.steps*(c.Lines()+63)/8 <= mostKeptBytes
 	var kept sync.Map
+	heard := encode.NewTrains(c.Lines(), 1)
+	for line := range heard.Lines {
+		if used == nil || used[line/(heard.Lines/len(used))] {
+			heard.Set(0, line)
+		}
+	}
+	silences := slices.Contains(used, false)
 	s.read = func(ctx context.Context, _ random.Source, recording int, visit func(stimulus) error) error {
 		first := ranges[recording][0]
 		if first == ranges[recording][1] {
@@ -156,6 +164,9 @@ func recordedStimuli(c *cohort.Cohort) *stimuli {
 		var samples []stimulus
 		number := firstNumbers[first] - 1
 		err := c.EachSample(ctx, recording, first, func(which int, trains encode.Trains) error {
+			for i := 0; silences && i < len(trains.Bits); i++ {
+				trains.Bits[i] &= heard.Bits[i%len(heard.Bits)]
+			}
 			if number++; keeps {
 				samples = append(samples, stimulus{trains, which, number})
 			}
