@@ -31,7 +31,9 @@ func (a *analysis) controlsOf(condition *study.Condition) []control {
 	}
 	if !a.arm.Baseline {
 		add(results.VersusFirstVariant, func(c *results.Condition) { c.Variant = a.plan.Arms[0].Name })
-		add(results.VersusBaseline, func(c *results.Condition) { c.Variant = a.arm.Against })
+		for _, baseline := range a.arm.Against[:min(1, len(a.arm.Against))] {
+			add(results.VersusBaseline, func(c *results.Condition) { c.Variant = baseline })
+		}
 	}
 	return controls
 }

@@ -29,9 +29,7 @@ func (s *Study) addBaselines(families []family.Family) error {
 				}
 				added[identity], s.Variants = classical.Name, append(s.Variants, classical)
 			}
-			if variant.Against == "" {
-				variant.Against = added[identity]
-			}
+			variant.Against = append(variant.Against, added[identity])
 		}
 	}
 	return nil

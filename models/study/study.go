@@ -66,9 +66,10 @@ type Variant struct {
 // Role is a variant's place in its study.
 type Role struct {
 	Name string `json:"name"`
-	// Baseline marks a classical method, and Against names the one that a network is compared with.
-	Baseline bool   `json:"baseline,omitempty"`
-	Against  string `json:"against,omitempty"`
+	// Baseline marks a classical method, and Against names those that a network is compared with,
+	// the most important first.
+	Baseline bool     `json:"baseline,omitempty"`
+	Against  []string `json:"against,omitempty"`
 	// Confirms names the variant that this one repeats on fresh replicates.
 	Confirms string `json:"confirms,omitempty"`
 }
