@@ -1,9 +1,13 @@
 package activities
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
+	"slices"
+	"strings"
 
 	"github.com/lesionlab/lesionlab/activities/intake"
 	"github.com/lesionlab/lesionlab/infra/store"
@@ -18,26 +22,51 @@ import (
 // encodingBytes is roughly the most memory that one recording needs, whatever its length.
 const encodingBytes = 120 << 20
 
-// EncodingStage returns the stage that encodes the cohort stored under a key.
-func EncodingStage(key string, c *cohort.Cohort) Stage {
-	return Stage{EncodeRecordings, len(study.RecordingBlocks(c)), key}
+// EncodingStage returns the stage that gives the cohort stored under a key these forms, or else spikes.
+func EncodingStage(key string, c *cohort.Cohort, forms ...string) Stage {
+	return Stage{EncodeRecordings, len(study.RecordingBlocks(c)), strings.Join(append([]string{key}, sourcesOf(forms)...), formMark)}
+}
+
+// formMark precedes each form in the plan of an encoding stage.
+const formMark = "+"
+
+// sourcesOf returns the fewest forms whose jobs serve all of these, or else spikes.
+func sourcesOf(forms []string) (sources []string) {
+	for _, form := range forms {
+		sources = append(sources, cohort.SourceOf(form))
+	}
+	if len(sources) == 0 {
+		return []string{cohort.Trains}
+	}
+	slices.Sort(sources)
+	return slices.Compact(sources)
+}
+
+func productKey(job *cohort.Job) string {
+	if job.Measure != "" {
+		return study.Key("features", cohort.Digest(runtime.GOARCH, job))
+	}
+	return study.ProductKey(job)
 }
 
 // EncodeRecordings prepares and encodes a few recordings of a cohort. The block's plan is the key
-// of the stored cohort.
+// of the stored cohort, followed by the forms.
 func (a *Activities) EncodeRecordings(ctx context.Context, block Block) (Tally, error) {
 	return run(ctx, func() (computed bool, err error) {
-		c, err := a.library.cohort(ctx, block.Plan)
+		key, forms, _ := strings.Cut(block.Plan, formMark)
+		c, err := a.library.cohort(ctx, key)
 		if err != nil {
 			return false, err
 		}
 		span := study.RecordingBlocks(c)[block.Index]
 		err = a.withMemory(ctx, encodingBytes, func() error {
 			for i := span.First; i < span.End; i++ {
-				if lacks, err := a.library.lacksProduct(ctx, c.Job(i)); err != nil {
+				jobs, err := a.library.jobsLeft(ctx, c, i, strings.Split(cmp.Or(forms, cohort.Trains), formMark))
+				if err != nil {
 					return err
-				} else if lacks {
-					if computed, err = true, a.library.encode(ctx, c.Job(i)); err != nil {
+				}
+				for _, job := range jobs {
+					if computed, err = true, a.library.encode(ctx, job); err != nil {
 						return err
 					}
 				}
@@ -64,12 +93,20 @@ func (l *Library) cohort(ctx context.Context, key string) (*cohort.Cohort, error
 	return table.Cohort, nil
 }
 
-func (l *Library) lacksProduct(ctx context.Context, job *cohort.Job) (bool, error) {
-	err := parts.Check(ctx, l.objects, study.ProductKey(job))
-	if store.Lacking(err) {
-		return true, nil
+// jobsLeft returns those of a recording that these forms need, and whose product the store lacks.
+func (l *Library) jobsLeft(ctx context.Context, c *cohort.Cohort, recording int, forms []string) (jobs []*cohort.Job, err error) {
+	for _, form := range sourcesOf(forms) {
+		if !c.Offers(form) {
+			continue
+		}
+		job := c.JobFor(form, recording)
+		if err := parts.Check(ctx, l.objects, productKey(job)); store.Lacking(err) {
+			jobs = append(jobs, job)
+		} else if err != nil {
+			return nil, err
+		}
 	}
-	return false, err
+	return jobs, nil
 }
 
 func (l *Library) encode(ctx context.Context, job *cohort.Job) error {
@@ -78,7 +115,7 @@ func (l *Library) encode(ctx context.Context, job *cohort.Job) error {
 		return lost(err)
 	}
 	watched := &watchedSignal{Reader: signal}
-	writer := parts.NewWriter(l.objects, study.ProductKey(job), true)
+	writer := parts.NewWriter(l.objects, productKey(job), true)
 	var saveErr error
 	product, err := job.Run(ctx, watched, func(record []byte) error {
 		saveErr = writer.Add(ctx, record)
@@ -92,7 +129,7 @@ func (l *Library) encode(ctx context.Context, job *cohort.Job) error {
 		return lost(watched.err)
 	case err != nil:
 		// What is wrong with the samples themselves will be wrong next time too.
-		product, writer = &cohort.Prepared{Outcome: cohort.Outcome{Unusable: err.Error()}}, parts.NewWriter(l.objects, study.ProductKey(job), true)
+		product, writer = &cohort.Prepared{Outcome: cohort.Outcome{Unusable: err.Error()}}, parts.NewWriter(l.objects, productKey(job), true)
 	}
 	return writer.Finish(ctx, product)
 }
@@ -116,17 +153,17 @@ func (w *watchedSignal) Scan(channels []int, visit recording.Visit) error {
 }
 
 // products describes what each recording's job gave.
-func (l *Library) products(ctx context.Context, c *cohort.Cohort) ([]*cohort.Prepared, error) {
+func (l *Library) products(ctx context.Context, c *cohort.Cohort, form string) ([]*cohort.Prepared, error) {
 	products := make([]*cohort.Prepared, len(c.Recordings))
 	return products, together(len(products), func(i int) error {
-		_, err := parts.Open(ctx, l.objects, study.ProductKey(c.Job(i)), &products[i])
+		_, err := parts.Open(ctx, l.objects, productKey(c.JobFor(form, i)), &products[i])
 		return lost(err)
 	})
 }
 
 // Spikes streams the samples of a recording that has been encoded.
 func (l *Library) Spikes(ctx context.Context, job *cohort.Job, visit func(sample int, trains encode.Trains) error) error {
-	stream, err := parts.Open(ctx, l.objects, study.ProductKey(job), nil)
+	stream, err := parts.Open(ctx, l.objects, productKey(job), nil)
 	if err != nil {
 		return lost(err)
 	}
@@ -140,7 +177,10 @@ func (l *Library) Spikes(ctx context.Context, job *cohort.Job, visit func(sample
 	}))
 }
 
-// Supply stores the signal of each recording that has yet to be encoded.
+// Supply stores the signal of each recording that has yet to be given the examined cohort's forms.
 func (l *Library) Supply(ctx context.Context, examined *intake.Examined) error {
-	return examined.Supply(ctx, l.objects, func(i int) (bool, error) { return l.lacksProduct(ctx, examined.Cohort.Job(i)) })
+	return examined.Supply(ctx, l.objects, func(i int) (bool, error) {
+		jobs, err := l.jobsLeft(ctx, examined.Cohort, i, examined.Forms)
+		return len(jobs) > 0, err
+	})
 }

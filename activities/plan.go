@@ -76,7 +76,8 @@ func (l *Library) next(ctx context.Context, round Round) (Work, error) {
 // encodingStages returns a stage for each of a study's cohorts.
 func (l *Library) encodingStages(ctx context.Context, s *study.Study) ([]Stage, error) {
 	var stages []Stage
-	for _, preparation := range s.Preparations() {
+	preparations := s.Preparations()
+	for _, preparation := range preparations {
 		if preparation.Recipe.Form == "" {
 			continue
 		}
@@ -84,11 +85,21 @@ func (l *Library) encodingStages(ctx context.Context, s *study.Study) ([]Stage, 
 		if err != nil {
 			return nil, err
 		}
-		if stage := EncodingStage(preparation.From, c); !slices.Contains(stages, stage) {
+		if stage := EncodingStage(preparation.From, c, formsOf(preparations, preparation.From)...); !slices.Contains(stages, stage) {
 			stages = append(stages, stage)
 		}
 	}
 	return stages, nil
+}
+
+// formsOf returns those that a study takes the cohort under a key in.
+func formsOf(preparations []study.Preparation, key string) (forms []string) {
+	for _, preparation := range preparations {
+		if preparation.From == key {
+			forms = append(forms, preparation.Recipe.Form)
+		}
+	}
+	return forms
 }
 
 func stagesOf(plan *study.Plan, last bool) []Stage {

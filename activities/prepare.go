@@ -3,6 +3,7 @@ package activities
 import (
 	"context"
 
+	"github.com/lesionlab/lesionlab/infra/store/parts"
 	"github.com/lesionlab/lesionlab/models/cohort"
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/encode"
@@ -42,7 +43,11 @@ func (a *Activities) PrepareInputs(ctx context.Context, block Block) (Tally, err
 // gather gives an encoded cohort its cases, and their features if the form has any.
 func (l *Library) gather(ctx context.Context, table *dataset.Table, form string) error {
 	c := table.Cohort
-	products, err := l.products(ctx, c)
+	if !c.Offers(form) { // a study may name a form before it knows what the recordings are
+		c.Foresee(form)
+		return nil
+	}
+	products, err := l.products(ctx, c, form)
 	if err != nil {
 		return err
 	}
@@ -51,7 +56,25 @@ func (l *Library) gather(ctx context.Context, table *dataset.Table, form string)
 	}
 	width, ranges := len(c.FeatureNames(form)), c.CasesOf()
 	table.Arrays = []dataset.Array{{Name: form, Shape: []int{len(c.Cases), width}, Values: make([]float32, len(c.Cases)*width)}}
-	return together(len(ranges), func(i int) error { return c.CountSpikes(ctx, i, ranges[i][0], table.Arrays[0].Values) })
+	return together(len(ranges), func(i int) error {
+		if cohort.HasSpikes(form) {
+			return c.CountSpikes(ctx, i, ranges[i][0], table.Arrays[0].Values)
+		}
+		return l.readFeatures(ctx, c, i, table.Arrays[0].Values[ranges[i][0]*width:ranges[i][1]*width], width)
+	})
+}
+
+// readFeatures fills the rows of one recording's cases.
+func (l *Library) readFeatures(ctx context.Context, c *cohort.Cohort, recording int, rows []float32, width int) error {
+	stream, err := parts.Open(ctx, l.objects, productKey(c.JobFor(c.Form, recording)), nil)
+	if err != nil {
+		return lost(err)
+	}
+	return lost(stream.Each(ctx, func(record []byte) error {
+		c.ReadFeatures(c.Form, record, rows[:width])
+		rows = rows[width:]
+		return nil
+	}))
 }
 
 func (l *Library) attachSpikes(c *cohort.Cohort) {

@@ -34,7 +34,7 @@ type Encoding struct {
 // Encoding fetches an encoded cohort. With export it has a Parquet file for each recording.
 func (l *Library) Encoding(ctx context.Context, name string, examined *intake.Examined, export bool) (*Encoding, error) {
 	c, roster := examined.Cohort, examined.Roster
-	products, err := l.products(ctx, c)
+	products, err := l.products(ctx, c, cohort.Trains)
 	if err != nil {
 		return nil, err
 	}

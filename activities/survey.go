@@ -52,7 +52,8 @@ func (l *Library) Survey(ctx context.Context, s *study.Study, prepared map[strin
 // surveyCohorts also puts each cohort that is already prepared in place of the foreseen one.
 func (l *Library) surveyCohorts(ctx context.Context, s *study.Study, prepared map[string]*dataset.Table) ([]Standing, error) {
 	standing, counted := Standing{Stage: Stage{Activity: EncodeRecordings}}, map[Stage]bool{}
-	for _, preparation := range s.Preparations() {
+	preparations := s.Preparations()
+	for _, preparation := range preparations {
 		c := prepared[preparation.Key].Cohort
 		if c == nil {
 			continue
@@ -62,14 +63,16 @@ func (l *Library) surveyCohorts(ctx context.Context, s *study.Study, prepared ma
 		} else if !store.Lacking(err) {
 			return nil, err
 		}
-		stage := EncodingStage(preparation.From, c)
+		forms := formsOf(preparations, preparation.From)
+		stage := EncodingStage(preparation.From, c, forms...)
 		if counted[stage] {
 			continue
 		}
 		counted[stage], standing.Blocks = true, standing.Blocks+stage.Blocks
 		lacks := make([]bool, len(c.Recordings))
-		err := together(len(lacks), func(i int) (err error) {
-			lacks[i], err = l.lacksProduct(ctx, c.Job(i))
+		err := together(len(lacks), func(i int) error {
+			jobs, err := l.jobsLeft(ctx, c, i, forms)
+			lacks[i] = len(jobs) > 0
 			return err
 		})
 		if err != nil {

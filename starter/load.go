@@ -122,12 +122,17 @@ func (a *app) bind(ctx context.Context, s *study.Study, folder string, read inpu
 				return nil, badInput{variant.Locate(err)}
 			}
 			prepared[preparation.Key] = table
+			for _, examined := range result.cohorts {
+				if examined.Cohort == decoded[variant.Inputs[i]].Cohort {
+					examined.Forms = append(examined.Forms, preparation.Recipe.Form)
+				}
+			}
 		}
 	}
 	var err error
 	result.prepared = prepared
 	if result.plan, err = study.NewPlan(s, prepared); err != nil {
-		return nil, badInput{err}
+		return nil, reveal(badInput{err}, result.cohorts)
 	}
 	return result, nil
 }

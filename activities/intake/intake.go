@@ -40,6 +40,8 @@ type Examined struct {
 	Roster *cohort.Roster
 	// Listed counts the recordings that were selected, usable or not.
 	Listed int
+	// Forms are those that the cohort is wanted in. None stands for spikes.
+	Forms []string
 
 	request *cohort.Request
 	root    files.Path

@@ -43,7 +43,7 @@ func (c *Cohort) Describe(form string) string {
 		for band := range s.SignalsPerChannel() {
 			bands = append(bands, s.BandName(band))
 		}
-		add(bands[0] != "", "filtered forward and backward with order-4 Butterworth bands (%s)", strings.Join(bands, ", "))
+		add(bands[0] != "" && SourceOf(form) != Spectra, "filtered forward and backward with order-4 Butterworth bands (%s)", strings.Join(bands, ", "))
 		add(c.Cutting == prepare.Windows, "cut into windows of %g s", s.Window)
 		if c.Cutting == prepare.Epochs {
 			add(true, "cut into epochs from %g to %g s after each event", s.Epoch[0], s.Epoch[1])
@@ -53,9 +53,26 @@ func (c *Cohort) Describe(form string) string {
 	if s.Reject > 0 {
 		text += fmt.Sprintf(" Samples that spanned more than %g µV were dropped.", s.Reject)
 	}
-	text += " " + c.Encoder.Describe()
-	if form == SpikeCounts {
-		text += " The features were log(1 + count) of each spike train, averaged over a case's samples."
+	if HasSpikes(form) {
+		text += " " + c.Encoder.Describe()
 	}
-	return text
+	return text + c.describeFeatures(form)
+}
+
+func (c *Cohort) describeFeatures(form string) string {
+	const welch = "by Welch's method over a case's samples (Hann segments of 2 s, or of all there is, overlapping by half)."
+	switch form {
+	case SpikeCounts:
+		return " The features were log(1 + count) of each spike train, averaged over a case's samples."
+	case Spectra:
+		return " The features were each channel's log power in 29 bins of 1 Hz from 1 to 30 Hz, " + welch
+	case BandPower:
+		return " The features were the log of each channel's relative power at 1-4, 4-8, 8-13 and 13-30 Hz, " + welch
+	case Waveform:
+		width, _ := waveformBins(&c.Preprocess)
+		return fmt.Sprintf(" The features were each epoch's signals, averaged in bins of %.0f ms.", 1000*float64(width)/c.Preprocess.Rate)
+	case Voxels:
+		return " The features were these values, averaged over a case's volumes."
+	}
+	return ""
 }

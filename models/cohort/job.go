@@ -14,13 +14,35 @@ import (
 type Job struct {
 	Signal string `json:"signal"`
 	prepare.Job
-	Encoder encode.Settings `json:"encoder"`
+	// Measure is the form whose numbers the job gives, or "" if it gives spikes from the Encoder.
+	Measure string          `json:"measure,omitempty"`
+	Encoder encode.Settings `json:"encoder,omitzero"`
 }
 
-// Job returns the preparation of a recording.
+// Job returns the preparation of a recording's spikes.
 func (c *Cohort) Job(recording int) *Job {
 	r := &c.Recordings[recording]
-	return &Job{r.Signal, prepare.Job{Settings: c.Preprocess, Cutting: c.Cutting, Events: r.Events, Bad: r.Bad}, c.Encoder}
+	return &Job{r.Signal, prepare.Job{Settings: c.Preprocess, Cutting: c.Cutting, Events: r.Events, Bad: r.Bad}, "", c.Encoder}
+}
+
+// JobFor returns the preparation that a form needs of a recording.
+func (c *Cohort) JobFor(form string, recording int) *Job {
+	job := c.Job(recording)
+	if form = SourceOf(form); form != Trains {
+		job.Measure, job.Encoder = form, encode.Settings{}
+	}
+	return job
+}
+
+// SourceOf returns the form whose job also serves this one.
+func SourceOf(form string) string {
+	switch form {
+	case SpikeCounts:
+		return Trains
+	case BandPower:
+		return Spectra
+	}
+	return form
 }
 
 // Prepared describes the product of a job, apart from its records.
@@ -44,8 +66,12 @@ type Place struct {
 	Class   int     `json:"class"`
 }
 
-// Run passes on a record for each sample of the signal: its spike trains.
+// Run passes on a record for each sample of the signal: its spike trains. A job that measures
+// passes one on for each case.
 func (j *Job) Run(ctx context.Context, signal recording.Reader, emit func(record []byte) error) (*Prepared, error) {
+	if j.Measure != "" {
+		return j.measure(ctx, signal, emit)
+	}
 	prepared := &Prepared{Encoder: j.Encoder, Rate: signal.Header().Channels[0].Rate}
 	var err error
 	if j.Encoder.Fit {

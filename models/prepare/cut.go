@@ -13,6 +13,15 @@ import (
 // Cut emits the samples of a recording that Conform has made, in the order of time. The Sample is
 // reused, and emit may overwrite its values. Scaling takes a scan of its own.
 func Cut(ctx context.Context, conformed recording.Reader, job *Job, emit func(*Sample) error) (Tally, error) {
+	return cut(ctx, conformed, job, false, emit)
+}
+
+// CutUnfiltered emits the same samples of EEG as Cut, but with each channel whole, as one signal.
+func CutUnfiltered(ctx context.Context, conformed recording.Reader, job *Job, emit func(*Sample) error) (Tally, error) {
+	return cut(ctx, conformed, job, true, emit)
+}
+
+func cut(ctx context.Context, conformed recording.Reader, job *Job, unfiltered bool, emit func(*Sample) error) (Tally, error) {
 	source, err := newSource(conformed, job)
 	if err != nil {
 		return Tally{}, err
@@ -20,7 +29,7 @@ func Cut(ctx context.Context, conformed recording.Reader, job *Job, emit func(*S
 	if job.Cutting == Volumes {
 		return cutVolumes(ctx, source, emit)
 	}
-	c := &cutter{source: source, emit: emit}
+	c := &cutter{source: source, emit: emit, unfiltered: unfiltered}
 	if job.Cutting == Epochs {
 		c.spans, c.tally.Incomplete, err = source.epochs()
 	} else {
@@ -35,6 +44,12 @@ func Cut(ctx context.Context, conformed recording.Reader, job *Job, emit func(*S
 	filters := make([]signal.Filter, job.Settings.SignalsPerChannel())
 	for i, band := range job.Settings.Bands {
 		filters[i] = signal.Butterworth(band[0], band[1], source.rate)
+	}
+	if unfiltered {
+		if job.Settings.Reject == 0 { // the bands serve only to find artefacts
+			filters = nil
+		}
+		filters = append(filters, nil)
 	}
 	signals := len(source.gains) * len(filters)
 	c.held, c.sample.Signals = make([][]float32, signals), make([][]float32, signals)
@@ -85,6 +100,9 @@ type cutter struct {
 	*source
 	emit  func(*Sample) error
 	spans []span
+	// unfiltered says that each channel's last signal is the channel itself, and alone is emitted.
+	unfiltered bool
+	whole      Sample
 	// held has the values just before the next run, as far back as the first span needs.
 	held   [][]float32
 	sample Sample
@@ -111,7 +129,7 @@ func (c *cutter) take(stretch, position int, runs [][]float32) error {
 			c.tally.Rejected++
 			continue
 		}
-		if err := c.emit(&c.sample); err != nil {
+		if err := c.emit(c.emitted()); err != nil {
 			return err
 		}
 		c.tally.Samples++
@@ -120,6 +138,19 @@ func (c *cutter) take(stretch, position int, runs [][]float32) error {
 		c.held[i] = appendAcross(c.held[i][:0], c.held[i], run, len(run)-keep, keep)
 	}
 	return nil
+}
+
+func (c *cutter) emitted() *Sample {
+	if !c.unfiltered {
+		return &c.sample
+	}
+	signals := c.whole.Signals[:0]
+	for channel := range slices.Chunk(c.sample.Signals, len(c.sample.Signals)/len(c.gains)) {
+		signals = append(signals, channel[len(channel)-1])
+	}
+	c.whole = c.sample
+	c.whole.Signals = signals
+	return &c.whole
 }
 
 // appendAcross appends count values from start in run. A negative start reaches back into before.
@@ -134,7 +165,11 @@ func (c *cutter) hasArtefact() bool {
 	if c.Settings.Reject == 0 {
 		return false
 	}
+	each := len(c.sample.Signals) / len(c.gains)
 	for i, values := range c.sample.Signals {
+		if c.unfiltered && i%each == each-1 {
+			continue
+		}
 		low, high := values[0], values[0]
 		for _, value := range values {
 			if value < low {
@@ -143,7 +178,7 @@ func (c *cutter) hasArtefact() bool {
 				high = value
 			}
 		}
-		if float64(high-low) > c.Settings.Reject*float64(c.gains[i/c.Settings.SignalsPerChannel()]) {
+		if float64(high-low) > c.Settings.Reject*float64(c.gains[i/each]) {
 			return true
 		}
 	}

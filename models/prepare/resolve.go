@@ -118,14 +118,14 @@ func (s *Settings) resolveLength(cutting Cutting) error {
 			return settings.Problemf(key, "give a start and a later end, such as [-0.2, 0.8]")
 		}
 	}
-	if s.length() < 2 {
+	if s.Length() < 2 {
 		return settings.Problemf(key, "this holds fewer than 2 values at %g Hz: lengthen it or raise rate_hz", s.Rate)
 	}
 	return nil
 }
 
-// length returns the number of values in each signal of a whole window or epoch.
-func (s *Settings) length() int {
+// Length returns the number of values in each signal of a whole window or epoch.
+func (s *Settings) Length() int {
 	if len(s.Epoch) == 2 {
 		return int(math.Round((s.Epoch[1] - s.Epoch[0]) * s.Rate))
 	}

@@ -13,7 +13,7 @@ type span struct{ stretch, start, length, count, class int }
 
 func (s *source) windows() []span {
 	var spans []span
-	length, longest := s.Settings.length(), 0
+	length, longest := s.Settings.Length(), 0
 	for stretch := range s.header.Stretches {
 		samples := s.samplesIn(stretch)
 		if samples > s.samplesIn(longest) {
@@ -33,7 +33,7 @@ func (s *source) windows() []span {
 
 // epochs starts each span at the value nearest to its time.
 func (s *source) epochs() (spans []span, incomplete int, err error) {
-	from, length := s.Settings.Epoch[0], s.Settings.length()
+	from, length := s.Settings.Epoch[0], s.Settings.Length()
 	if s.header.Epoched {
 		start := int(math.Round((from - s.header.EpochStart) * s.rate))
 		if start < 0 || start+length > s.samplesIn(0) {
