@@ -59,7 +59,7 @@ func cohortOutput(t *testing.T) (output []any) {
 			return nil
 		})
 		studytest.Must(t, err)
-		if prepared.Spikes == 0 {
+		if prepared.Spikes == 0 && job.Measure == "" {
 			t.Fatalf("%+v gives no spikes, and so guards nothing", job)
 		}
 		output = append(output, stored.Samples, prepared)
@@ -75,6 +75,10 @@ func cohortOutput(t *testing.T) (output []any) {
 		{Settings: prepare.Settings{Epoch: []float64{-0.1, 0.6}}, Cutting: prepare.Epochs, Events: events},
 	} {
 		run(wanderingEEG(), cohort.Job{Job: job})
+		run(wanderingEEG(), cohort.Job{Job: job, Measure: cohort.Spectra})
+		if job.Cutting == prepare.Epochs {
+			run(wanderingEEG(), cohort.Job{Job: job, Measure: cohort.Waveform})
+		}
 	}
 	for _, s := range []prepare.Settings{{Cluster: 1}, {Cluster: 2, Detrend: "mean", Delay: 4}} {
 		layout, err := prepare.NewVoxelLayout(wanderingImage{}.Image(), nil, s.Cluster)

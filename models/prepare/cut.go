@@ -13,15 +13,15 @@ import (
 // Cut emits the samples of a recording that Conform has made, in the order of time. The Sample is
 // reused, and emit may overwrite its values. Scaling takes a scan of its own.
 func Cut(ctx context.Context, conformed recording.Reader, job *Job, emit func(*Sample) error) (Tally, error) {
-	return cut(ctx, conformed, job, false, emit)
+	return cutSamples(ctx, conformed, job, false, emit)
 }
 
 // CutUnfiltered emits the same samples of EEG as Cut, but with each channel whole, as one signal.
 func CutUnfiltered(ctx context.Context, conformed recording.Reader, job *Job, emit func(*Sample) error) (Tally, error) {
-	return cut(ctx, conformed, job, true, emit)
+	return cutSamples(ctx, conformed, job, true, emit)
 }
 
-func cut(ctx context.Context, conformed recording.Reader, job *Job, unfiltered bool, emit func(*Sample) error) (Tally, error) {
+func cutSamples(ctx context.Context, conformed recording.Reader, job *Job, unfiltered bool, emit func(*Sample) error) (Tally, error) {
 	source, err := newSource(conformed, job)
 	if err != nil {
 		return Tally{}, err
