@@ -18,6 +18,7 @@ import (
 	"github.com/lesionlab/lesionlab/infra/formats/recordings"
 	"github.com/lesionlab/lesionlab/infra/formats/tensors"
 	"github.com/lesionlab/lesionlab/infra/tables"
+	"github.com/lesionlab/lesionlab/models/cohort"
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/settings"
 	"github.com/lesionlab/lesionlab/models/spiking/cube"
@@ -78,6 +79,7 @@ func (a *app) bind(ctx context.Context, s *study.Study, folder string, read inpu
 	result := &loaded{folder: folder, inputs: map[string][]byte{}}
 	digests, decoded, prepared := map[string]string{}, map[string]*dataset.Table{}, map[string]*dataset.Table{}
 	examiner, rosters := a.newExaminer(folder), map[string]string{}
+	cohorts := map[*study.Variant]*cohort.Cohort{}
 	for _, variant := range s.Variants {
 		inputs := variant.Design.Inputs()
 		if variant.Inputs == nil {
@@ -109,14 +111,18 @@ func (a *app) bind(ctx context.Context, s *study.Study, folder string, read inpu
 				return nil, badInput{fmt.Errorf("%s has changed since the run", pathOf(folder, input))}
 			}
 			variant.Inputs[i], variant.Roster = digests[string(source)], cmp.Or(rosters[string(source)], variant.Roster)
+			cohorts[variant] = cmp.Or(cohorts[variant], decoded[variant.Inputs[i]].Cohort)
 		}
+	}
+	s.DropUnsuitedBaselines(cohorts)
+	for _, variant := range s.Variants {
 		for i, preparation := range variant.Preparations() {
 			if prepared[preparation.Key] != nil {
 				continue
 			}
 			table, err := preparation.Recipe.Prepare(decoded[variant.Inputs[i]])
 			if _, isSetting := errors.AsType[*settings.Problem](err); isSetting {
-				err = settings.Under(inputs[i].Key, err)
+				err = settings.Under(variant.Design.Inputs()[i].Key, err)
 			}
 			if err != nil {
 				return nil, badInput{variant.Locate(err)}

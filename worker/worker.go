@@ -9,6 +9,7 @@ import (
 
 	"github.com/lesionlab/lesionlab/activities"
 	"github.com/lesionlab/lesionlab/infra/store"
+	"github.com/lesionlab/lesionlab/models/classical"
 	"github.com/lesionlab/lesionlab/models/family"
 	"github.com/lesionlab/lesionlab/models/feedforward"
 	"github.com/lesionlab/lesionlab/models/hopfield"
@@ -24,7 +25,7 @@ const memoryPerCore = 850 << 20
 
 // Families returns the built-in model families followed by any others.
 func Families(others ...family.Family) []family.Family {
-	return append([]family.Family{hopfield.Family, feedforward.Family, spiking.Family}, others...)
+	return append([]family.Family{hopfield.Family, feedforward.Family, spiking.Family, classical.Family}, others...)
 }
 
 // Options say what a worker serves.

@@ -34,6 +34,8 @@ type Cases struct {
 	positive int
 	// constant names the columns that hold a single value.
 	constant []string
+	// onlyCovariates says that the covariates have taken the place of the features.
+	onlyCovariates bool
 
 	// people are subjects, or rows. groups stay within a fold, and messages call them groupName.
 	people, groups Levels
@@ -111,7 +113,7 @@ func (c *Cases) Describe() string {
 	if c.Targets != nil {
 		text = fmt.Sprintf("The task was to predict %s for %d cases from %s.", c.data.Target, c.Rows(), source)
 	}
-	if c.Recorded != nil {
+	if !c.Standardises() {
 		text += " " + c.Recorded.Describe(c.Recorded.Form)
 	}
 	if len(c.data.Use) > 0 {

@@ -19,10 +19,15 @@ func (c *Cases) addCovariate(table *dataset.Table, column dataset.Column) (err e
 	return err
 }
 
-// CovariateVectors returns every case's covariates, standardised by the training rows.
-func (c *Cases) CovariateVectors(training []int) ridge.Rows {
-	return Standardise(c.Covariates, standardiserOf(c.Covariates, training))
+// KeepOnlyCovariates makes the covariates the features, and so does not regress them out.
+func (c *Cases) KeepOnlyCovariates() {
+	data := *c.data
+	data.RegressOut, data.Use = false, data.Covariates
+	c.data, c.Features, c.constant, c.onlyCovariates = &data, c.Covariates, nil, true
 }
+
+// Standardises reports whether Vectors come from Features, rather than from a cohort's recordings.
+func (c *Cases) Standardises() bool { return c.Recorded == nil || c.onlyCovariates }
 
 // Adjustment takes the linear effect of covariates out of features. A nil one leaves them as they are.
 type Adjustment struct {

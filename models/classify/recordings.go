@@ -176,7 +176,7 @@ func (c *Cases) Tabulate() {
 
 // FeatureNames names the columns of Vectors.
 func (c *Cases) FeatureNames() []string {
-	if c.Recorded != nil {
+	if !c.Standardises() {
 		return c.featureNames
 	}
 	var names []string
@@ -189,7 +189,7 @@ func (c *Cases) FeatureNames() []string {
 // Vectors returns every case's features. A table's are standardised by the training rows, which
 // also fills their gaps. A cohort's are shared, and must not be changed.
 func (c *Cases) Vectors(training []int) ridge.Rows {
-	if c.Recorded != nil {
+	if !c.Standardises() {
 		return c.vectors
 	}
 	return Standardise(c.Features, c.Fit(training))

@@ -151,7 +151,7 @@ func (c *Cases) Choices() (names []string) {
 	for _, feature := range c.Features {
 		names = append(names, feature.Column)
 	}
-	if c.Recorded != nil {
+	if !c.Standardises() {
 		names = nil
 		for i, channel := range c.Recorded.Channels {
 			if c.Used[i] {

@@ -16,14 +16,23 @@ type Fitter func(c *Cases, training []int, fold int) Predictor
 // FitFold returns a fold's predictor. Training rows that are all of one class give that class.
 func (c *Cases) FitFold(folds []Fold, fold int, fit Fitter) Predictor {
 	training := folds[fold].Training
-	only := c.Classes.Of[training[0]]
-	if c.Targets != nil || slices.ContainsFunc(training, func(row int) bool { return c.Classes.Of[row] != only }) {
+	only := c.OnlyClass(training)
+	if only < 0 {
 		return fit(c, training, fold)
 	}
 	return func(_ int, into []float64) {
 		clear(into)
 		into[only] = 1
 	}
+}
+
+// OnlyClass returns the class that all the rows have, or -1 if they differ or a number is predicted.
+func (c *Cases) OnlyClass(rows []int) int {
+	only := c.Classes.Of[rows[0]]
+	if c.Targets != nil || slices.ContainsFunc(rows, func(row int) bool { return c.Classes.Of[row] != only }) {
+		return -1
+	}
+	return only
 }
 
 // PredictFold writes the predictions for a fold's held-out rows.

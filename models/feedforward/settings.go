@@ -6,7 +6,9 @@ package feedforward
 
 import (
 	"cmp"
+	"slices"
 
+	"github.com/lesionlab/lesionlab/models/classical"
 	"github.com/lesionlab/lesionlab/models/classify"
 	"github.com/lesionlab/lesionlab/models/cohort"
 	"github.com/lesionlab/lesionlab/models/dataset"
@@ -189,10 +191,12 @@ func (d *design) Inputs() []dataset.Input {
 	return inputs
 }
 
-// Baselines sets logistic regression beside every cross-validated network.
+// Baselines sets logistic regression and the classical methods beside every cross-validated network.
 func (d *design) Baselines() []family.Baseline {
-	if d.task.Kind != classifyTask || d.task.Split.Folds == 0 && d.task.Split.LeaveOut == "" && d.task.Data.Test == nil || d.network.Rule == regression && !d.network.imported() {
+	if d.task.Kind != classifyTask || d.task.Split.Folds == 0 && d.task.Split.LeaveOut == "" && d.task.Data.Test == nil {
 		return nil
 	}
-	return []family.Baseline{{Name: "logistic", Model: "{kind: feedforward, rule: logistic}"}}
+	logistic := family.Baseline{Name: "logistic", Model: "{kind: feedforward, rule: logistic}"}
+	isLogistic := d.network.Rule == regression && !d.network.imported()
+	return slices.DeleteFunc(classical.Baselines(d.task.Data, logistic), func(b family.Baseline) bool { return isLogistic && b == logistic })
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/lesionlab/lesionlab/models/classical"
 	"github.com/lesionlab/lesionlab/models/classify"
 	"github.com/lesionlab/lesionlab/models/cohort"
 	"github.com/lesionlab/lesionlab/models/dataset"
@@ -171,11 +172,13 @@ func (d *design) Inputs() []dataset.Input {
 	return inputs
 }
 
-// Baselines sets the same readout without a cube beside every cube that classifies.
+// Baselines sets the classical methods beside a classifier, and the same readout without a cube.
 func (d *design) Baselines() []family.Baseline {
-	if d.task.Kind != classifyTask || d.network.IsNone() {
+	if d.task.Kind != classifyTask {
 		return nil
+	} else if d.network.IsNone() {
+		return classical.Baselines(d.task.Data)
 	}
 	same, _ := json.Marshal(d.network.Readout) // it holds only finite numbers and words
-	return []family.Baseline{{Name: "encoder", Model: fmt.Sprintf("{kind: reservoir, cube: none, readout: %s}", same)}}
+	return classical.Baselines(d.task.Data, family.Baseline{Name: "encoder", Model: fmt.Sprintf("{kind: reservoir, cube: none, readout: %s}", same)})
 }

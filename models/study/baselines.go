@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lesionlab/lesionlab/models/cohort"
 	"github.com/lesionlab/lesionlab/models/family"
 	"github.com/lesionlab/lesionlab/models/settings"
 )
@@ -35,6 +36,19 @@ func (s *Study) addBaselines(families []family.Family) error {
 	return nil
 }
 
+// DropUnsuitedBaselines removes those that need a form which their cohort does not offer. It is
+// given the examined cohort of each variant that has one.
+func (s *Study) DropUnsuitedBaselines(cohorts map[*Variant]*cohort.Cohort) {
+	dropped := map[string]bool{}
+	s.Variants = slices.DeleteFunc(s.Variants, func(v *Variant) bool {
+		dropped[v.Name] = v.needs != "" && !cohorts[v].Offers(v.needs)
+		return dropped[v.Name]
+	})
+	for _, variant := range s.Variants {
+		variant.Against = slices.DeleteFunc(variant.Against, func(name string) bool { return dropped[name] })
+	}
+}
+
 // baseline returns the variant with another model, and nothing done to it.
 func (v *Variant) baseline(baseline family.Baseline, families []family.Family) (*Variant, error) {
 	document := v.document
@@ -48,6 +62,6 @@ func (v *Variant) baseline(baseline family.Baseline, families []family.Family) (
 		}
 	}
 	classical, _, err := resolve("baseline/"+baseline.Name, document, families)
-	classical.Baseline = true
+	classical.Baseline, classical.needs = true, baseline.Form
 	return classical, document.Locate(err)
 }

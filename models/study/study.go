@@ -61,6 +61,8 @@ type Variant struct {
 	Family   family.Family `json:"-"`
 	Design   family.Design `json:"-"`
 	document *settings.Document
+	// needs is the form without which a baseline does not apply.
+	needs string
 }
 
 // Role is a variant's place in its study.

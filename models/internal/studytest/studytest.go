@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/lesionlab/lesionlab/models/classical"
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/family"
 	"github.com/lesionlab/lesionlab/models/feedforward"
@@ -14,7 +15,7 @@ import (
 )
 
 // Families are the kinds of model that a Study can name.
-var Families = []family.Family{hopfield.Family, feedforward.Family, spiking.Family, probeFamily}
+var Families = []family.Family{hopfield.Family, feedforward.Family, spiking.Family, classical.Family, probeFamily}
 
 // Study is a study file, which messages call study.yaml, with the data that it names.
 type Study struct {
