@@ -24,16 +24,16 @@ const encodingBytes = 120 << 20
 
 // EncodingStage returns the stage that gives the cohort stored under a key these forms, or else spikes.
 func EncodingStage(key string, c *cohort.Cohort, forms ...string) Stage {
-	return Stage{EncodeRecordings, len(study.RecordingBlocks(c)), strings.Join(append([]string{key}, sourcesOf(forms)...), formMark)}
+	return Stage{EncodeRecordings, len(study.RecordingBlocks(c)), strings.Join(append([]string{key}, sourcesOf(c, forms)...), formMark)}
 }
 
 // formMark precedes each form in the plan of an encoding stage.
 const formMark = "+"
 
 // sourcesOf returns the fewest forms whose jobs serve all of these, or else spikes.
-func sourcesOf(forms []string) (sources []string) {
+func sourcesOf(c *cohort.Cohort, forms []string) (sources []string) {
 	for _, form := range forms {
-		sources = append(sources, cohort.SourceOf(form))
+		sources = append(sources, cohort.SourceOf(c.Resolve(form)))
 	}
 	if len(sources) == 0 {
 		return []string{cohort.Trains}
@@ -95,7 +95,7 @@ func (l *Library) cohort(ctx context.Context, key string) (*cohort.Cohort, error
 
 // jobsLeft returns those of a recording that these forms need, and whose product the store lacks.
 func (l *Library) jobsLeft(ctx context.Context, c *cohort.Cohort, recording int, forms []string) (jobs []*cohort.Job, err error) {
-	for _, form := range sourcesOf(forms) {
+	for _, form := range sourcesOf(c, forms) {
 		if !c.Offers(form) {
 			continue
 		}

@@ -25,7 +25,7 @@ func (a *Activities) PrepareInputs(ctx context.Context, block Block) (Tally, err
 			return false, err
 		}
 		if prepared.Cohort != nil {
-			err = a.library.gather(ctx, prepared, preparation.Recipe.Form)
+			err = a.library.gather(ctx, prepared, prepared.Cohort.Resolve(preparation.Recipe.Form))
 		} else if prepared, err = preparation.Recipe.Prepare(prepared); err != nil {
 			err = errUnchecked
 		}

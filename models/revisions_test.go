@@ -12,6 +12,7 @@ import (
 
 	"github.com/lesionlab/lesionlab/models/analysis"
 	"github.com/lesionlab/lesionlab/models/attribution"
+	"github.com/lesionlab/lesionlab/models/classical"
 	"github.com/lesionlab/lesionlab/models/cohort"
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/dataset"
@@ -39,6 +40,7 @@ var algorithms = []struct {
 	{"hopfield", "the Revision of hopfield.Family", hopfield.Family.Revision, hopfieldOutput},
 	{"feedforward", "the Revision of feedforward.Family", feedforward.Family.Revision, feedforwardOutput},
 	{"reservoir", "the Revision of spiking.Family", spiking.Family.Revision, reservoirOutput},
+	{"classical", "the Revision of classical.Family", classical.Family.Revision, classicalOutput},
 	{"trial", "trial.Revision", trial.Revision, trialOutput},
 	{"dataset", "dataset.Revision", dataset.Revision, datasetOutput},
 	{"cohort", "cohort.Revision", cohort.Revision, cohortOutput},

@@ -23,7 +23,7 @@ type model struct {
 
 func (d *design) Build(inputs []*dataset.Table) (family.Model, error) {
 	if recorded := inputs[0].Cohort; recorded != nil && !recorded.Offers(recorded.Form) {
-		return nil, settings.Problemf("model.features", "this cohort has no %s: spectra and band-power need resting EEG, waveform needs EEG with label: event, and voxels needs fMRI", recorded.Form)
+		return nil, settings.Problemf("model.features", "this cohort has no %s: spectra and band-power need EEG, waveform needs EEG with label: event, and voxels needs fMRI", recorded.Form)
 	}
 	cases, err := classify.NewCases(inputs[0], d.task.Data, *d.task.Split)
 	if err != nil {

@@ -67,9 +67,9 @@ func (d *design) Resolve() error {
 }
 
 func (d *design) Inputs() []dataset.Input {
-	form := cmp.Or(d.method.Features, cohort.Classical)
-	if form == covariateFeatures {
-		form = cohort.Trains // it gives the cases without any features
+	form := d.method.Features
+	if form == "" || form == covariateFeatures { // the recordings still decide which cases there are
+		form = cohort.Classical
 	}
 	return []dataset.Input{d.task.Data.Input(*d.task.Split, form)}
 }
@@ -82,7 +82,7 @@ func (d *design) Baselines() []family.Baseline {
 		if data.Table != "" && m.Features == "" {
 			return b.Name == m.Learner && isDefault
 		}
-		isUsual := m.Features == "" && b.Form != "" && b.Form != cohort.BandPower
+		isUsual := m.Features == "" && b.Form == b.Name
 		return m.Learner == ridgeLearner && isDefault && (b.Name == m.Features || isUsual)
 	})
 }
@@ -93,7 +93,7 @@ func Baselines(data *classify.Data, others ...family.Baseline) (baselines []fami
 	switch {
 	case data.Cohort != "":
 		for _, form := range []string{cohort.Spectra, cohort.BandPower, cohort.Waveform, cohort.Voxels} {
-			baselines = append(baselines, family.Baseline{Name: form, Model: "{kind: classical, features: " + form + "}", Form: form})
+			baselines = append(baselines, family.Baseline{Name: form, Model: "{kind: classical, features: " + form + "}", Form: cohort.SourceOf(form)})
 		}
 	case data.Target != "":
 		baselines = []family.Baseline{{Name: ridgeLearner, Model: "{kind: classical}"}}

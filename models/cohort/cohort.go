@@ -119,7 +119,7 @@ func (c *Cohort) Foresee(form string) {
 	if c.Cutting == prepare.Epochs {
 		seconds = c.Preprocess.Epoch[1] - c.Preprocess.Epoch[0]
 	}
-	c.Form, c.Cases, c.Steps = form, nil, max(1, int(seconds*c.Preprocess.Rate))*c.Encoder.StepsPerValue()
+	c.Form, c.Cases, c.Steps = c.Resolve(form), nil, max(1, int(seconds*c.Preprocess.Rate))*c.Encoder.StepsPerValue()
 	for i, r := range c.Recordings {
 		if !c.ByEvent {
 			c.Cases = append(c.Cases, Case{Recording: i, Count: max(1, int(r.Seconds/max(c.Preprocess.Window, 1))), Class: r.Class})

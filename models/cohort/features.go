@@ -20,7 +20,17 @@ const (
 	BandPower   = "band-power"
 	Waveform    = "waveform"
 	Voxels      = "voxels"
+	// Classical stands for whichever of Spectra, Waveform and Voxels suits the recordings.
+	Classical = "classical"
 )
+
+// Resolve returns the form that Classical stands for, and any other as it is.
+func (c *Cohort) Resolve(form string) string {
+	if form != Classical {
+		return form
+	}
+	return [...]string{prepare.Windows: Spectra, prepare.Epochs: Waveform, prepare.Volumes: Voxels}[c.Cutting]
+}
 
 // HasSpikes reports whether a form comes from the encoder.
 func HasSpikes(form string) bool { return form == Trains || form == SpikeCounts }

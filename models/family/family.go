@@ -172,6 +172,6 @@ type Baseline struct {
 	Name string
 	// Model is the YAML of its model section.
 	Model string
-	// Form, if set, is one that the cohort must offer for the baseline to apply.
+	// Form, if set, confines it to cohorts for which cohort.Classical stands for this form.
 	Form string
 }

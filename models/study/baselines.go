@@ -36,12 +36,12 @@ func (s *Study) addBaselines(families []family.Family) error {
 	return nil
 }
 
-// DropUnsuitedBaselines removes those that need a form which their cohort does not offer. It is
+// DropUnsuitedBaselines removes those that are meant for another kind of recording. It is
 // given the examined cohort of each variant that has one.
 func (s *Study) DropUnsuitedBaselines(cohorts map[*Variant]*cohort.Cohort) {
 	dropped := map[string]bool{}
 	s.Variants = slices.DeleteFunc(s.Variants, func(v *Variant) bool {
-		dropped[v.Name] = v.needs != "" && !cohorts[v].Offers(v.needs)
+		dropped[v.Name] = v.needs != "" && cohorts[v].Resolve(cohort.Classical) != v.needs
 		return dropped[v.Name]
 	})
 	for _, variant := range s.Variants {

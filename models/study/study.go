@@ -61,7 +61,7 @@ type Variant struct {
 	Family   family.Family `json:"-"`
 	Design   family.Design `json:"-"`
 	document *settings.Document
-	// needs is the form without which a baseline does not apply.
+	// needs is the Form of a family.Baseline.
 	needs string
 }
 
