@@ -19,10 +19,10 @@ func classicalOutput(t *testing.T) (output []any) {
 	}
 	for _, c := range [][2]string{
 		{"learner: ridge", "label: label"},
-		{"learner: logistic", "label: label, covariates: [x4], regress_out: true"},
+		{"learner: logistic", "label: label, covariates: [x3], regress_out: true"},
 		{"learner: stumps", "label: label"},
-		{"learner: stumps", "target: x4, ignore: [label]"},
-		{"features: covariates", "label: label, covariates: [x4], regress_out: true"},
+		{"learner: stumps", "target: x3, ignore: [label]"},
+		{"features: covariates", "label: label, covariates: [x3], regress_out: true"},
 	} {
 		study := studytest.Study{
 			Text:   "{model: {kind: classical, " + c[0] + "}, task: {kind: classify, data: {table: t.csv, " + c[1] + "}, split: {folds: 3}}}",
