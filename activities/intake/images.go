@@ -19,24 +19,16 @@ func (e *Examined) examineImages(ctx context.Context, folder files.Path) error {
 	if e.request.RecordedRate > 0 || len(e.request.ColumnNames) > 0 {
 		return settings.Problemf("", "recorded_hz and column_names apply only to text recordings, and this cohort is images")
 	}
-	if err := e.resolvePreprocess(manyChannels); err != nil {
+	var err error
+	if e.trained != nil {
+		e.layout, err = e.Cohort.Region.Layout(e.Cohort.Preprocess.Cluster)
+	} else if err = e.resolvePreprocess(manyChannels); err == nil {
+		err = e.layOut(ctx, folder, e.usualImage())
+	}
+	if err != nil {
 		return err
 	}
-	var usual *recording.Image
-	counts := map[[3]int]int{}
-	for _, m := range e.members {
-		if m.image != nil {
-			if counts[m.image.Grid]++; usual == nil || counts[m.image.Grid] > counts[usual.Grid] {
-				usual = m.image
-			}
-		}
-	}
-	if usual == nil {
-		return nil
-	}
-	if err := e.layOut(ctx, folder, usual); err != nil {
-		return err
-	}
+	e.layoutDigest = cohort.Digest(e.Cohort.Region, e.Cohort.Preprocess.Cluster)
 	for _, m := range e.members {
 		if m.image != nil {
 			e.examineImage(m)
@@ -45,9 +37,24 @@ func (e *Examined) examineImages(ctx context.Context, folder files.Path) error {
 	return nil
 }
 
+// usualImage returns one on the commonest grid, or nil if none could be read.
+func (e *Examined) usualImage() (usual *recording.Image) {
+	counts := map[[3]int]int{}
+	for _, m := range e.members {
+		if m.image != nil {
+			if counts[m.image.Grid]++; usual == nil || counts[m.image.Grid] > counts[usual.Grid] {
+				usual = m.image
+			}
+		}
+	}
+	return usual
+}
+
 func (e *Examined) layOut(ctx context.Context, folder files.Path, image *recording.Image) (err error) {
+	if image == nil {
+		return nil
+	}
 	var mask recording.ImageReader
-	var maskIdentity []any
 	if e.request.Mask != "" {
 		path, err := files.Resolve(ctx, folder, string(e.request.Mask))
 		if err != nil {
@@ -57,11 +64,9 @@ func (e *Examined) layOut(ctx context.Context, folder files.Path, image *recordi
 			return settings.Problemf("mask", "%s: %v", path, err)
 		}
 		defer mask.Close()
-		survey, err := recording.SurveyOfImage(mask)
-		if err != nil {
+		if _, err := recording.SurveyOfImage(mask); err != nil {
 			return settings.Problemf("mask", "%s: %v", path, err)
 		}
-		maskIdentity = []any{survey.Digest, mask.Image().Grid, mask.Image().Affine}
 	}
 	if e.layout, err = prepare.NewVoxelLayout(image, mask, e.Cohort.Preprocess.Cluster); err != nil && mask == nil {
 		return settings.Under("cohort", err)
@@ -71,7 +76,7 @@ func (e *Examined) layOut(ctx context.Context, folder files.Path, image *recordi
 	for _, channel := range e.layout.Channels() {
 		e.Cohort.Channels = append(e.Cohort.Channels, cohort.Channel{Name: channel.Name, Position: channel.Position})
 	}
-	e.Cohort.Space, e.layoutDigest = image.Space, cohort.Digest(maskIdentity, e.Cohort.Channels, e.Cohort.Preprocess.Cluster)
+	e.Cohort.Space, e.Cohort.Region = image.Space, e.layout.Region()
 	return nil
 }
 

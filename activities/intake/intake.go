@@ -15,10 +15,10 @@ import (
 
 	"github.com/lesionlab/lesionlab/infra/cohorts"
 	"github.com/lesionlab/lesionlab/infra/files"
+	"github.com/lesionlab/lesionlab/infra/formats/delimited"
 	"github.com/lesionlab/lesionlab/infra/formats/recordings"
 	"github.com/lesionlab/lesionlab/infra/tables"
 	"github.com/lesionlab/lesionlab/models/cohort"
-	"github.com/lesionlab/lesionlab/models/encode"
 	"github.com/lesionlab/lesionlab/models/prepare"
 	"github.com/lesionlab/lesionlab/models/recording"
 	"github.com/lesionlab/lesionlab/models/settings"
@@ -46,6 +46,12 @@ type Examined struct {
 	request *cohort.Request
 	root    files.Path
 	outage  func() error
+	// trained, if set, decides the preparation, and training is what a test cohort must not overlap.
+	trained        *cohort.Cohort
+	training       *Examined
+	labelsOptional bool
+	// classes are the cohort's, as its own tables spell them.
+	classes []string
 	// likeManifest marks a single text recording that has one of a manifest's columns.
 	likeManifest bool
 	// members are those still in the running, and in the end those of the cohort.
@@ -62,6 +68,7 @@ type member struct {
 	entry    cohort.Recording
 	label    string
 	channels []int
+	text     delimited.Options
 	// seconds is an image's repetition time, and runs the number of volumes in each of its runs.
 	seconds float64
 	runs    []int
@@ -79,11 +86,24 @@ func (m *member) usable() bool { return !slices.ContainsFunc(m.Problems, isFatal
 
 func isFatal(problem recording.Problem) bool { return problem.Fatal }
 
-// Examine reads a cohort. Its error is a settings.Problem relative to the request, a failure to
+// Examine reads a cohort and any test cohort. Its error is a settings.Problem relative to the request, a failure to
 // list the cohort at all, or a files.Outage, which is never a reason to exclude a recording.
 func (x *Examiner) Examine(ctx context.Context, request *cohort.Request) (*Examined, error) {
+	e, err := x.watch(ctx, &Examined{request: request})
+	if err == nil && request.Test != nil && len(e.members) > 0 {
+		err = x.addTest(ctx, e)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return e, nil
+}
+
+// watch puts an outage before whatever else came of the examination.
+func (x *Examiner) watch(ctx context.Context, e *Examined) (*Examined, error) {
 	folder, outage := x.Folder.Watched()
-	e, err := x.examine(ctx, &Examined{request: request, Roster: &cohort.Roster{}, outage: outage}, folder)
+	e.Roster, e.outage = &cohort.Roster{}, outage
+	e, err := x.examine(ctx, e, folder)
 	if err = cmp.Or(outage(), err); err != nil {
 		return nil, err
 	}
@@ -91,29 +111,18 @@ func (x *Examiner) Examine(ctx context.Context, request *cohort.Request) (*Exami
 }
 
 func (x *Examiner) examine(ctx context.Context, e *Examined, folder files.Path) (*Examined, error) {
-	request := e.request
 	listed, err := e.list(ctx, folder)
 	if err != nil {
 		return nil, err
 	}
-	e.Cohort = &cohort.Cohort{Revision: cohort.Revision, Preprocess: request.Preprocess, Encoder: request.Encoder, ByEvent: request.ByEvent(), AllowExclusion: request.AllowExclusion}
-	if err := e.chooseByLabel(listed); err != nil {
+	if e.trained != nil {
+		e.adopt()
+		err = e.chooseByLabel(listed)
+	} else {
+		err = e.settle(listed)
+	}
+	if err != nil {
 		return nil, err
-	}
-	defaultEncoder := encode.StepForward
-	if recordings.IsImage(e.members[0].Path) {
-		e.Cohort.Cutting, defaultEncoder = prepare.Volumes, encode.Level
-	} else if request.ByEvent() {
-		e.Cohort.Cutting = prepare.Epochs
-	}
-	if err := e.Cohort.Encoder.Resolve(defaultEncoder); err != nil {
-		return nil, settings.Under("encoder", err)
-	}
-	if kind := e.Cohort.Encoder.Kind; e.Cohort.Cutting == prepare.Volumes && kind != encode.Level && kind != encode.Population {
-		return nil, settings.Problemf("encoder.kind", "%s encodes how a signal changes, but each sample of an image is one volume; use level or population", kind)
-	}
-	if trial := request.Preprocess; trial.Resolve(e.Cohort.Cutting, max(len(trial.Channels), manyChannels)) != nil {
-		return nil, e.resolvePreprocess(max(len(trial.Channels), manyChannels)) // before any file is read
 	}
 	if err := x.survey(ctx, e); err != nil {
 		return nil, err
@@ -123,7 +132,7 @@ func (x *Examiner) examine(ctx context.Context, e *Examined, folder files.Path) 
 	} else {
 		err = e.examineSignals()
 	}
-	if err == nil && request.ByEvent() {
+	if err == nil && e.Cohort.ByEvent {
 		err = e.findEvents()
 	}
 	if err != nil {
@@ -133,15 +142,11 @@ func (x *Examiner) examine(ctx context.Context, e *Examined, folder files.Path) 
 		m.Problems = slices.Insert(m.Problems, 0, recording.Problem{Fatal: true, Text: "read as a recording; if it is a manifest, its header needs both the columns path and subject"})
 	}
 	e.findDuplicates()
+	if e.training != nil {
+		e.refuseOverlap()
+	}
 	e.conclude()
 	return e, nil
-}
-
-// manyChannels stands in for their number until that is known.
-const manyChannels = 64
-
-func (e *Examined) resolvePreprocess(channels int) error {
-	return settings.Under("preprocess", e.Cohort.Preprocess.Resolve(e.Cohort.Cutting, channels))
 }
 
 func (e *Examined) list(ctx context.Context, folder files.Path) (*cohorts.Cohort, error) {
@@ -154,7 +159,7 @@ func (e *Examined) list(ctx context.Context, folder files.Path) (*cohorts.Cohort
 		return nil, settings.Problemf("cohort", "%s: %v", path, err)
 	}
 	if e.root = path; !info.IsDir() {
-		if e.root = path.Dir(); recordings.IsImage(path) || !cohorts.IsManifest(path) && e.request.Label == "" || e.request.ByEvent() && !cohorts.IsManifest(path) {
+		if e.root = path.Dir(); recordings.IsImage(path) || !cohorts.IsManifest(path) && (e.request.Label == "" || e.request.ByEvent() || e.labelsOptional) {
 			e.likeManifest = recordings.IsText(path) && len(tables.NamesInHeader(path, "path", "subject", "participant_id")) > 0
 			return cohorts.Single(path), nil
 		}

@@ -24,12 +24,15 @@ func (e *Examined) chooseByLabel(listed *cohorts.Cohort) error {
 		e.members = append(e.members, &member{Member: listing, entry: cohort.Recording{Class: -1}})
 	}
 	labels := -1
-	if e.request.Label != "" && !e.request.ByEvent() {
-		var err error
-		if labels, err = findColumn(listed.Columns, cohort.Column{Key: "label", Name: e.request.Label}); err != nil {
-			return err
+	if e.request.Label != "" && !e.Cohort.ByEvent {
+		at, err := findColumn(listed.Columns, cohort.Column{Key: "label", Name: e.request.Label})
+		switch {
+		case err == nil && e.labelsOptional:
+			e.readOptionalLabels(at)
+		case err == nil:
+			labels, err = at, e.readLabels(at)
 		}
-		if err := e.readLabels(labels); err != nil {
+		if err != nil && !e.labelsOptional {
 			return err
 		}
 	}
@@ -39,16 +42,17 @@ func (e *Examined) chooseByLabel(listed *cohorts.Cohort) error {
 		}
 	}
 	for _, column := range e.request.Columns {
-		at, err := findColumn(listed.Columns, column)
-		if err != nil {
+		if at, err := findColumn(listed.Columns, column); err == nil {
+			e.readCells(column, at)
+		} else if !e.labelsOptional {
 			return err
 		}
-		e.readCells(column.Name, at)
 	}
 	return nil
 }
 
 func findColumn(columns []string, wanted cohort.Column) (int, error) {
+	wanted.Name = cmp.Or(wanted.Spelt, wanted.Name)
 	if at := slices.Index(columns, wanted.Name); at >= 0 {
 		return at, nil
 	}
@@ -79,6 +83,16 @@ func (e *Examined) readLabels(column int) error {
 	return nil
 }
 
+// readOptionalLabels keeps every recording, whatever its label.
+func (e *Examined) readOptionalLabels(column int) {
+	for _, m := range e.members {
+		m.label = m.Values[column]
+		if m.entry.Class = e.classOf(m.label); m.label != "" && m.entry.Class < 0 {
+			m.warn("its %s is %q, which is none of %s, so it counts as unlabelled", e.request.Label, m.label, strings.Join(e.classes, ", "))
+		}
+	}
+}
+
 func (m *member) where() string {
 	if m.Place == "" {
 		return ""
@@ -87,13 +101,15 @@ func (m *member) where() string {
 }
 
 // readCells keeps a column's values, but for one that names people only their order of appearance.
-func (e *Examined) readCells(name string, column int) {
+func (e *Examined) readCells(wanted cohort.Column, column int) {
 	namesPeople := !slices.ContainsFunc(e.members, func(m *member) bool { return m.Values[column] != m.Subject })
 	aliases := map[string]string{}
 	for _, m := range e.members {
 		cell := m.Values[column]
-		if cell == "" {
-			m.refuse("has no %s%s", name, m.where())
+		if cell == "" && e.labelsOptional {
+			continue
+		} else if cell == "" {
+			m.refuse("has no %s%s", cmp.Or(wanted.Spelt, wanted.Name), m.where())
 		}
 		if namesPeople {
 			aliases[cell] = cmp.Or(aliases[cell], strconv.Itoa(len(aliases)+1))
@@ -102,7 +118,7 @@ func (e *Examined) readCells(name string, column int) {
 		if m.entry.Cells == nil {
 			m.entry.Cells = map[string]string{}
 		}
-		m.entry.Cells[name] = cell
+		m.entry.Cells[wanted.Name] = cell
 	}
 }
 
@@ -125,11 +141,14 @@ func (s *spellings) add(label string) {
 // chooseClasses takes the classes that were asked for, or else all that were found.
 func (e *Examined) chooseClasses(found *spellings, what string) error {
 	names := slices.SortedFunc(maps.Keys(found.counts), cohort.CompareLabels)
-	if e.Cohort.Classes = e.request.Classes; len(e.Cohort.Classes) == 0 {
-		e.Cohort.Classes = names
+	if e.trained == nil {
+		if e.classes = e.request.Classes; len(e.classes) == 0 {
+			e.classes = names
+		}
+		e.Cohort.Classes = e.classes
 	}
-	for _, class := range e.Cohort.Classes {
-		if found.first[cohort.LabelKey(class)] == "" {
+	for _, class := range e.classes {
+		if found.first[cohort.LabelKey(class)] == "" && !e.labelsOptional {
 			return settings.Problemf("classes", "no %s has the label %q; the labels are %.300q", what, class, names[:min(len(names), 30)])
 		}
 	}
@@ -143,7 +162,7 @@ func (e *Examined) chooseClasses(found *spellings, what string) error {
 }
 
 func (e *Examined) classOf(label string) int {
-	return slices.IndexFunc(e.Cohort.Classes, func(class string) bool { return cohort.SameLabel(class, label) })
+	return slices.IndexFunc(e.classes, func(class string) bool { return cohort.SameLabel(class, label) })
 }
 
 // findEvents keeps the events of the requested classes, as numbers.
@@ -159,7 +178,7 @@ func (e *Examined) findEvents() error {
 		return settings.Problemf("label", "no recording has an event, in its file or in a table of events")
 	case len(found.counts) == 0:
 		return nil
-	case len(e.request.Classes) == 0:
+	case len(e.request.Classes) == 0 && e.trained == nil:
 		names := slices.SortedFunc(maps.Keys(found.counts), cohort.CompareLabels)
 		return settings.Problemf("classes", "list the events to tell apart; the recordings have %.300q", names[:min(len(names), 30)])
 	}
@@ -174,7 +193,7 @@ func (e *Examined) findEvents() error {
 		}
 		slices.SortStableFunc(m.entry.Events, func(a, b prepare.Event) int { return cmp.Compare(a.Onset, b.Onset) })
 		if len(m.entry.Events) == 0 && m.usable() {
-			m.refuse("has no event of the classes %s", strings.Join(e.Cohort.Classes, ", "))
+			m.refuse("has no event of the classes %s", strings.Join(e.classes, ", "))
 		}
 	}
 	return nil

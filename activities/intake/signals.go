@@ -18,14 +18,8 @@ func (e *Examined) examineSignals() error {
 	if e.request.Mask != "" || e.request.RepetitionTime > 0 {
 		return settings.Problemf("", "mask and tr_s apply only to images, and this cohort is EEG")
 	}
-	names, err := e.channelNames()
+	names, err := e.settleChannels()
 	if err != nil {
-		return err
-	}
-	for _, name := range names {
-		e.Cohort.Channels = append(e.Cohort.Channels, cohort.Channel{Name: recording.Canonical(name)})
-	}
-	if err := e.resolvePreprocess(max(len(names), 1)); err != nil && len(names) > 0 {
 		return err
 	}
 	for _, m := range e.members {
@@ -34,6 +28,26 @@ func (e *Examined) examineSignals() error {
 		}
 	}
 	return nil
+}
+
+// settleChannels returns the names to look for in each recording.
+func (e *Examined) settleChannels() (names []string, err error) {
+	if e.trained != nil {
+		for _, channel := range e.trained.Channels {
+			names = append(names, channel.Name)
+		}
+		return names, nil
+	}
+	if names, err = e.channelNames(); err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		e.Cohort.Channels = append(e.Cohort.Channels, cohort.Channel{Name: recording.Canonical(name)})
+	}
+	if err := e.resolvePreprocess(max(len(names), 1)); err != nil && len(names) > 0 {
+		return nil, err
+	}
+	return names, nil
 }
 
 // channelNames returns those that were asked for, or else the usual ones, and then any others

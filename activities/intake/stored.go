@@ -84,7 +84,7 @@ func (e *Examined) save(ctx context.Context, objects *store.Store, m *member) er
 // open reads a recording again. Its key comes from the first reading, so the samples must be the same.
 func (e *Examined) open(m *member, abandoned func() bool) (reader recording.Reader, channels []int, err error) {
 	if m.image == nil {
-		opened, err := recordings.Open(m.Path, e.textOptions(m))
+		opened, err := recordings.Open(m.Path, m.text)
 		if err != nil {
 			return nil, nil, err
 		}

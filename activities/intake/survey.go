@@ -11,7 +11,6 @@ import (
 
 	"github.com/lesionlab/lesionlab/infra/formats/delimited"
 	"github.com/lesionlab/lesionlab/infra/formats/recordings"
-	"github.com/lesionlab/lesionlab/models/prepare"
 	"github.com/lesionlab/lesionlab/models/recording"
 )
 
@@ -34,7 +33,8 @@ func (x *Examiner) survey(ctx context.Context, e *Examined) error {
 			return err
 		}
 		m := e.members[i]
-		key := fmt.Sprintf("%q %#v %t", m.Path, e.textOptions(m), e.Cohort.ByEvent)
+		m.text = delimited.Options{Rate: cmp.Or(m.Rate, e.request.RecordedRate), Decimal: e.request.Decimal, Names: e.request.ColumnNames}
+		key := fmt.Sprintf("%q %#v %t", m.Path, m.text, e.Cohort.ByEvent)
 		known, found := x.surveys.Load(key)
 		if !found {
 			known, _ = x.surveys.LoadOrStore(key, e.read(m))
@@ -43,7 +43,10 @@ func (x *Examiner) survey(ctx context.Context, e *Examined) error {
 		case m.err != nil && !m.usable() && errors.Is(m.err, fs.ErrNotExist): // the listing has said why
 		case m.err != nil:
 			m.refuse("%v", m.err)
-		case (m.image != nil) != (e.Cohort.Cutting == prepare.Volumes):
+		case (m.image != nil) != e.Cohort.HasImages() && e.trained != nil:
+			m.refuse("is not %s, as the training cohort is", map[bool]string{true: "an image", false: "EEG"}[e.Cohort.HasImages()])
+			m.surveyed = &surveyed{}
+		case (m.image != nil) != e.Cohort.HasImages():
 			m.refuse("the cohort mixes images and EEG; choose one with modality")
 			m.surveyed = &surveyed{}
 		}
@@ -52,10 +55,6 @@ func (x *Examiner) survey(ctx context.Context, e *Examined) error {
 		}
 		return nil
 	})
-}
-
-func (e *Examined) textOptions(m *member) delimited.Options {
-	return delimited.Options{Rate: cmp.Or(m.Rate, e.request.RecordedRate), Decimal: e.request.Decimal, Names: e.request.ColumnNames}
 }
 
 func (e *Examined) read(m *member) *surveyed {
@@ -74,7 +73,7 @@ func (e *Examined) read(m *member) *surveyed {
 		}
 		return s
 	}
-	reader, err := recordings.Open(m.Path, e.textOptions(m))
+	reader, err := recordings.Open(m.Path, m.text)
 	if s.err = err; err != nil {
 		return s
 	}
@@ -92,14 +91,8 @@ func (e *Examined) read(m *member) *surveyed {
 func (e *Examined) findDuplicates() {
 	owners := map[uint64]*member{}
 	for _, m := range e.members {
-		var marks []uint64
-		if m.image != nil {
-			marks = []uint64{m.voxels.Digest}
-		} else if m.header != nil {
-			marks = m.signal.Fingerprints(m.channels)
-		}
 		var first *member
-		for _, mark := range marks {
+		for _, mark := range m.fingerprints() {
 			if owner := owners[mark]; owner == nil {
 				owners[mark] = m
 			} else if owner != m {
@@ -118,6 +111,17 @@ func (e *Examined) findDuplicates() {
 			m.refuse("the same recording as %s", first.Path)
 		}
 	}
+}
+
+// fingerprints returns keys, of which two copies of a recording share at least one.
+func (m *member) fingerprints() []uint64 {
+	switch {
+	case m.image != nil:
+		return []uint64{m.voxels.Digest}
+	case m.header != nil:
+		return m.signal.Fingerprints(m.channels)
+	}
+	return nil
 }
 
 // listed joins the first few names.

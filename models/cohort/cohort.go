@@ -21,11 +21,13 @@ type Cohort struct {
 	Encoder    encode.Settings  `json:"encoder"`
 	Channels   []Channel        `json:"channels"`
 	// Space is that of the positions of voxels, as recording.Image names it.
-	Space          string      `json:"space,omitempty"`
-	Classes        []string    `json:"classes"`
-	ByEvent        bool        `json:"by_event,omitempty"`
-	AllowExclusion bool        `json:"allow_exclusions,omitempty"`
-	Recordings     []Recording `json:"recordings"`
+	Space string `json:"space,omitempty"`
+	// Region is the voxels that the channels of images are made of.
+	Region         *prepare.Region `json:"region,omitempty"`
+	Classes        []string        `json:"classes"`
+	ByEvent        bool            `json:"by_event,omitempty"`
+	AllowExclusion bool            `json:"allow_exclusions,omitempty"`
+	Recordings     []Recording     `json:"recordings"`
 
 	// The rest is filled in once the recordings are prepared, or by Foresee until then.
 	Form  string `json:"form,omitempty"`

@@ -17,6 +17,11 @@ func LabelKey(label string) string {
 	return strings.ToLower(strings.Join(strings.Fields(label), " "))
 }
 
+func isNumber(label string) bool {
+	_, err := strconv.ParseFloat(label, 64)
+	return err == nil
+}
+
 // CompareLabels puts numbers first, by value, and then text.
 func CompareLabels(a, b string) int {
 	valueOf := func(label string) (isText int, value float64) {

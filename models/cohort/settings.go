@@ -37,11 +37,6 @@ type Settings struct {
 	Encoder        encode.Settings  `json:"encoder,omitzero" help:"How samples become spikes."`
 }
 
-// Test names an external cohort. It is prepared as the training cohort is.
-type Test struct {
-	Cohort settings.Path `json:"cohort" required:"yes" shorthand:"yes" help:"A BIDS folder or a manifest."`
-}
-
 // Request is all that is needed to list and check a cohort.
 type Request struct {
 	Settings
@@ -54,7 +49,11 @@ type Request struct {
 }
 
 // Column is a column of a cohort's tables, and the key of the study that names it.
-type Column struct{ Key, Name string }
+type Column struct {
+	Key, Name string
+	// Spelt is what this cohort's tables call it, if not Name.
+	Spelt string
+}
 
 // ByEvent reports whether labels belong to events rather than to whole recordings.
 func (r *Request) ByEvent() bool { return strings.EqualFold(r.Label, EventLabel) }
@@ -68,6 +67,9 @@ func (r *Request) Check() error {
 	}
 	if len(r.Classes) > 0 && r.Label == "" {
 		return settings.Problemf("classes", "needs label, to say where the classes are written")
+	}
+	if r.Test != nil {
+		return settings.Under("test", r.checkTest())
 	}
 	return nil
 }

@@ -29,7 +29,6 @@ type VoxelLayout struct {
 // each way, in the order of the blocks with x running fastest. A mask on another grid is resampled
 // by nearest neighbour.
 func NewVoxelLayout(image *recording.Image, mask recording.ImageReader, cluster int) (*VoxelLayout, error) {
-	cluster = max(1, cluster)
 	var inside []bool
 	if mask != nil {
 		var err error
@@ -37,6 +36,11 @@ func NewVoxelLayout(image *recording.Image, mask recording.ImageReader, cluster 
 			return nil, err
 		}
 	}
+	return layOut(image, inside, cluster)
+}
+
+func layOut(image *recording.Image, inside []bool, cluster int) (*VoxelLayout, error) {
+	cluster = max(1, cluster)
 	l, grid := &VoxelLayout{image: *image, starts: []int{0}}, image.Grid
 	for z := 0; z < grid[2]; z += cluster {
 		for y := 0; y < grid[1]; y += cluster {
