@@ -2,8 +2,10 @@ package intake
 
 import (
 	"context"
+	"errors"
 	"strings"
 
+	"github.com/lesionlab/lesionlab/infra/files"
 	"github.com/lesionlab/lesionlab/models/cohort"
 	"github.com/lesionlab/lesionlab/models/settings"
 )
@@ -36,11 +38,10 @@ func (e *Examined) adopt() {
 
 // addTest appends the test cohort to one that is already settled, and so cannot be changed by it.
 func (x *Examiner) addTest(ctx context.Context, e *Examined) error {
-	if err := e.request.CheckTestColumns(); err != nil {
-		return err
-	}
 	test, err := x.watch(ctx, &Examined{request: e.request.TestRequest(), trained: e.Cohort, training: e})
-	if err != nil {
+	if _, isOutage := errors.AsType[*files.Outage](err); isOutage {
+		return err
+	} else if err != nil {
 		return settings.Under("test", err)
 	}
 	subjects := e.Cohort.Subjects()
