@@ -62,6 +62,7 @@ func (l *Library) aggregate(ctx context.Context, plan *study.Plan) (*results.Fin
 	for i := range predictions {
 		names.name(&predictions[i])
 	}
+	names.nameNeighbours(findings.Reviews)
 	var attributions []results.Attribution
 	for _, block := range plan.Attributions {
 		stored, err := l.needPiece(ctx, block.Piece)

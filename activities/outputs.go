@@ -44,6 +44,7 @@ func tablesOf(findings *results.Findings) map[string]func(io.Writer, *results.Fi
 	if findings.Ranking != nil {
 		all["ranking.csv"] = func(w io.Writer, f *results.Findings) error { return tables.WriteRankingCSV(w, f.Ranking) }
 	}
+	addReviewTables(all, findings.Reviews)
 	return all
 }
 

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/lesionlab/lesionlab/activities"
+	"github.com/lesionlab/lesionlab/activities/report"
 	"github.com/lesionlab/lesionlab/models/results"
 )
 
@@ -27,8 +28,24 @@ type column struct {
 	cells []string
 }
 
-// writeSummary writes tables of estimates for each variant.
+// writeSummary writes any verdict, and then tables of estimates.
 func writeSummary(text *strings.Builder, findings *results.Findings) {
+	verdict := report.Verdict(findings)
+	for _, sentence := range verdict {
+		writeWrapped(text, sentence)
+	}
+	if len(verdict) > 0 {
+		text.WriteString("\n")
+	}
+	if len(findings.Reviews) == len(findings.Variants) && len(verdict) > 0 {
+		writeClassifiers(text, findings)
+	} else {
+		writeConditions(text, findings)
+	}
+}
+
+// writeConditions writes tables of estimates for each variant.
+func writeConditions(text *strings.Builder, findings *results.Findings) {
 	byVariant := map[string][]results.Summary{}
 	for _, row := range findings.Summary {
 		byVariant[row.Variant] = append(byVariant[row.Variant], row)

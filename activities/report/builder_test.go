@@ -140,13 +140,25 @@ func oddLevels() *results.Findings {
 	return b.Findings
 }
 
+// rival compares a healthy variant with a baseline or, without one, with chance.
+func (b builder) rival(variant, baseline string, difference results.Interval, p float64) {
+	row := results.Difference{Condition: intact(variant), Metric: accuracy.Name, Versus: results.VersusChance, Baseline: baseline, Interval: difference, PHolm: &p}
+	if baseline != "" {
+		v := &b.Variants[slices.IndexFunc(b.Variants, func(v results.Variant) bool { return v.Name == variant })]
+		row.Versus, v.Against = results.VersusBaseline, append(v.Against, baseline)
+	}
+	b.Differences = append(b.Differences, row)
+}
+
 func classification() *results.Findings {
 	b := newBuilder()
 	pruning := results.Damage{Name: "prune", Axis: prune.Axis, Levels: []float64{0.1, 0.5}}
 	b.network("main", 0.95, 0, []results.Damage{pruning})
 	b.damaged(pruning, results.None, 0.95, 0.94, 0.8)
 	b.network("baseline/logistic", 0.97, 0, nil).Baseline = true
-	b.differs(intact("main"), accuracy, results.VersusBaseline, around(-0.02, 0.01))
+	b.Reviews = []results.Review{{Variant: "main", Cases: 60, Units: 60, Unit: "subject"}}
+	b.rival("main", "", around(0.45, 0.01), 0.001)
+	b.rival("main", "baseline/logistic", around(-0.02, 0.01), 0.002)
 	return b.Findings
 }
 

@@ -40,8 +40,10 @@ func unitOf(m results.Metric) unit {
 	case m.Rate:
 		return percent
 	}
-	return unit{factor: 1, decimals: 3, changeDecimals: 3}
+	return plain
 }
+
+var plain = unit{factor: 1, decimals: 3, changeDecimals: 3}
 
 var percent = unit{factor: 100, decimals: 1, changeDecimals: 1, suffix: "%", changeSuffix: " points"}
 

@@ -16,7 +16,7 @@ const maxHighlights = 8
 // highlight is a finding about one variant of a sweep or, without a variant, about the study.
 type highlight struct{ variant, text string }
 
-// Highlights returns the findings that open the report, as lines of plain text.
+// Highlights returns the findings that follow any Verdict, as lines of plain text.
 func Highlights(f *results.Findings) []string {
 	var lines []string
 	for _, h := range newStudy(f).highlights() {
@@ -74,8 +74,8 @@ func (s *study) variantHighlights(v *results.Variant) []string {
 	}
 	var lines []string
 	lesions := lesionsOf(v)
-	if len(scored(lesions)) == 0 || len(s.baselines) > 0 {
-		lines = append(lines, s.healthySentences(v))
+	if len(scored(lesions)) == 0 && (s.review(v) == nil || s.swept()) {
+		lines = append(lines, fmt.Sprintf("%s when healthy is %s.", brief(m.Label), unitOf(m).estimate(s.score(start, m))))
 	}
 	if len(lesions) == 0 {
 		for _, repair := range v.Repairs {
@@ -150,6 +150,7 @@ func (s *study) ed50Sentence(l lesion, m results.Metric) string {
 
 func (p *page) writeFindings() {
 	p.Printf("<div class=\"findings\">\n")
+	p.writeVerdict()
 	for _, related := range groupBy(p.highlights(), func(h highlight) string { return h.variant }) {
 		if variant := related[0].variant; variant != "" {
 			p.Printf("<h3>%s</h3>", brief(variant))

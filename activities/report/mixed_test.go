@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lesionlab/lesionlab/activities/report"
 	"github.com/lesionlab/lesionlab/models/results"
 )
 
@@ -36,11 +35,6 @@ func TestLevelsOfEveryKind(t *testing.T) {
 
 func TestABaselineIsAReferenceAndNoVariant(t *testing.T) {
 	f := classification()
-	want := "Accuracy when healthy is 95.0% (94.0 to 96.0). Chance is 50.0%. The classical method, baseline/logistic, scores 97.0% (96.0 to 98.0). " +
-		"Against the baseline on the same folds, the network’s score is 2.0 points lower (95% interval 1.0 to 3.0)."
-	if got := report.Highlights(f)[0]; got != want {
-		t.Errorf("got\n%s\nwant\n%s", got, want)
-	}
 	curve := figureText(t, f, "curve-prune-accuracy")
 	wantAll(t, curve, "|chance|baseline/logistic")
 	wantNone(t, curve+highlights(f), "main")

@@ -77,7 +77,7 @@ func survivalPoints(survival *results.Survival) []figure.Point {
 	return points
 }
 
-// references are the lines that a variant's scores are read against: chance, and its baseline.
+// references are the lines that a variant's scores are read against: chance, and its strongest baseline.
 func (s *study) references(v *results.Variant, m results.Metric, hue int) []figure.Rule {
 	var rules []figure.Rule
 	add := func(value *float64, dash int, label string) {
@@ -86,7 +86,7 @@ func (s *study) references(v *results.Variant, m results.Metric, hue int) []figu
 		}
 	}
 	add(m.Chance, figure.Dotted, "chance")
-	if baseline := s.baselineOf(v); baseline != nil {
+	if baseline := s.strongestBaseline(v); baseline != nil {
 		add(s.score(healthy(baseline, results.None), m).Estimate, figure.Dashed, baseline.Name)
 	}
 	return rules

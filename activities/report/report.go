@@ -17,7 +17,7 @@ import (
 )
 
 // Revision enters the report's store key. Raise it whenever Render's output changes.
-const Revision = 8
+const Revision = 9
 
 const pageFile = "report.html"
 
@@ -98,6 +98,7 @@ func (p *page) sections() []section {
 	add(true, "findings", "Findings", p.writeFindings)
 	add(p.hasRanking(), "ranking", "Ranking", p.writeRanking)
 	add(len(p.baselines) > 0 || p.swept() && len(scored(p.lesions)) == 0, "healthy", "Healthy networks", p.writeHealthy)
+	add(len(p.classifiers()) > 0, "classification", p.classificationTitle(), p.writeClassification)
 	add(len(learning) > 0, "learning", "Learning", func() { p.writeLearning(learning) })
 	add(len(scored(p.lesions)) > 0, "curves", "Damage curves", p.writeCurves)
 	add(len(courses) > 0, "time", "Damage over time", func() { p.writeCourses(courses) })

@@ -28,7 +28,8 @@ type scoreKey struct {
 
 type differenceKey struct {
 	scoreKey
-	versus results.Versus
+	versus   results.Versus
+	baseline string
 }
 
 // lesion is one damage entry of one variant. It has at least one level.
@@ -58,7 +59,7 @@ func newStudy(f *results.Findings) *study {
 		s.survivals[scoreKey{row.Condition, row.Metric}] = &f.Survival[i]
 	}
 	for i, row := range f.Differences {
-		s.differences[differenceKey{scoreKey{row.Condition, row.Metric}, row.Versus}] = &f.Differences[i]
+		s.differences[differenceKey{scoreKey{row.Condition, row.Metric}, row.Versus, row.Baseline}] = &f.Differences[i]
 	}
 	for _, row := range f.ED50 {
 		curve := results.Condition{Variant: row.Variant, Damage: row.Damage, Repair: row.Repair}
@@ -99,7 +100,11 @@ func (s *study) survival(c results.Condition, m results.Metric) *results.Surviva
 }
 
 func (s *study) difference(c results.Condition, m results.Metric, versus results.Versus) results.Difference {
-	if d := s.differences[differenceKey{scoreKey{c, m.Name}, versus}]; d != nil {
+	return s.differenceFrom(c, m, versus, "")
+}
+
+func (s *study) differenceFrom(c results.Condition, m results.Metric, versus results.Versus, baseline string) results.Difference {
+	if d := s.differences[differenceKey{scoreKey{c, m.Name}, versus, baseline}]; d != nil {
 		return *d
 	}
 	return results.Difference{}

@@ -19,7 +19,7 @@ func (s *study) sweepHighlights() []string {
 			lesions = append(lesions, lesionsOf(v)...)
 		}
 		start := healthyConditions(variants)
-		lines = append(lines, fmt.Sprintf("%s when healthy %s.%s", brief(m.Label), s.extremes(start, m), s.sweepBaseline(start, m)))
+		lines = append(lines, fmt.Sprintf("%s when healthy %s.", brief(m.Label), s.extremes(start, m)))
 		if len(lesions) == 0 {
 			lines = append(lines, s.sweepRepairs(start, m)...)
 		}

@@ -57,15 +57,19 @@ func (s *study) differenceTable(v *results.Variant) table {
 	for _, m := range metrics {
 		t.header = append(t.header, unitOf(m).changeTitle(brief(m.Label)), "Holm p")
 	}
-	controls := []struct {
-		versus results.Versus
-		label  string
-	}{
-		{results.VersusUndamaged, "undamaged"},
-		{results.VersusUntreated, "untreated"},
-		{results.VersusFirstVariant, brief(s.Variants[0].Name)},
-		{results.VersusRandom, "random protection"},
-		{results.VersusBaseline, "baseline"},
+	type control struct {
+		versus          results.Versus
+		label, baseline string
+	}
+	controls := []control{
+		{versus: results.VersusUndamaged, label: "undamaged"},
+		{versus: results.VersusUntreated, label: "untreated"},
+		{versus: results.VersusFirstVariant, label: brief(s.Variants[0].Name)},
+		{versus: results.VersusRandom, label: "random protection"},
+		{versus: results.VersusChance, label: "chance"},
+	}
+	for _, name := range v.Against {
+		controls = append(controls, control{results.VersusBaseline, brief(name), name})
 	}
 	all := s.conditions(v)
 	for _, control := range controls {
@@ -73,7 +77,7 @@ func (s *study) differenceTable(v *results.Variant) table {
 			var numbers []cell
 			compared := false
 			for _, m := range metrics {
-				d := s.difference(c, m, control.versus)
+				d := s.differenceFrom(c, m, control.versus, control.baseline)
 				compared = compared || known(d.Estimate)
 				change := intervalCell(d.Interval, unitOf(m).signed)
 				change.strong = survivesCorrection(d)
@@ -87,7 +91,7 @@ func (s *study) differenceTable(v *results.Variant) table {
 	return t.withoutEmptyColumns()
 }
 
-func survivesCorrection(d results.Difference) bool { return known(d.PHolm) && *d.PHolm < 0.05 }
+func survivesCorrection(d results.Difference) bool { return known(d.PHolm) && *d.PHolm < significance }
 
 func (s *study) ed50Table() table {
 	t := table{labels: 3, header: []string{"Variant", "Damage", "Repair"}}

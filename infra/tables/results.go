@@ -51,11 +51,12 @@ func WriteDifferencesCSV(w io.Writer, differences []results.Difference) error {
 		Versus string `parquet:"versus"`
 		N      int    `parquet:"n"`
 		intervalColumns
-		P     *float64 `parquet:"p"`
-		PHolm *float64 `parquet:"p_holm"`
+		P        *float64 `parquet:"p"`
+		PHolm    *float64 `parquet:"p_holm"`
+		Baseline string   `parquet:"baseline"`
 	}
 	return writeCSV(w, differences, func(d results.Difference) row {
-		return row{conditionColumns(d.Condition), d.Metric, string(d.Versus), d.N, intervalColumns(d.Interval), d.P, d.PHolm}
+		return row{conditionColumns(d.Condition), d.Metric, string(d.Versus), d.N, intervalColumns(d.Interval), d.P, d.PHolm, d.Baseline}
 	})
 }
 

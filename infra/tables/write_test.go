@@ -28,8 +28,8 @@ func TestCSVTables(t *testing.T) {
 			"\"σ=1,b\",prune,0.3,retrain,tau,20,0.3333333333333333,-1e-07,2000000\n": func(w io.Writer) error {
 			return WriteSummaryCSV(w, summaries)
 		},
-		"variant,damage,level,repair,metric,versus,n,estimate,low,high,p,p_holm\n" +
-			"main,none,0,none,recall,untreated,5,-0.5,-1,,0,\n": func(w io.Writer) error {
+		"variant,damage,level,repair,metric,versus,n,estimate,low,high,p,p_holm,baseline\n" +
+			"main,none,0,none,recall,untreated,5,-0.5,-1,,0,,\n": func(w io.Writer) error {
 			return WriteDifferencesCSV(w, []results.Difference{
 				{Condition: healthy, Metric: "recall", Versus: results.VersusUntreated, N: 5, Interval: interval, P: new(0.0)},
 			})

@@ -11,7 +11,7 @@ import (
 )
 
 // Revision enters the keys of tables and reports. Raise it whenever findings change.
-const Revision = 3
+const Revision = 4
 
 // Loader returns the trials of one condition.
 type Loader func(*study.Arm, *study.Condition) (trial.Trials, error)
@@ -72,7 +72,9 @@ func (a *analysis) addArm(arm *study.Arm) error {
 		a.resampler = stats.NewResampler(arm.Seed, arm.Replicates)
 	}
 	a.arm, a.held, a.samples = arm, map[results.Condition]*measured{}, map[results.Condition][]stats.Sample{}
-	a.findings.Variants = append(a.findings.Variants, arm.Description)
+	description := arm.Description
+	description.Kind, description.Against = arm.Family.Kind, arm.Against
+	a.findings.Variants = append(a.findings.Variants, description)
 	for i := range arm.Conditions {
 		if err := a.addCondition(&arm.Conditions[i]); err != nil {
 			return err
@@ -115,6 +117,7 @@ func (a *analysis) addCondition(condition *study.Condition) error {
 	if err := a.addDetails(m); err != nil {
 		return err
 	}
+	a.addChance(m)
 	return a.addDifferences(m)
 }
 

@@ -22,6 +22,10 @@ func (cohort) Units() int                               { return cases }
 func (cohort) Width() int                               { return cases }
 func (cohort) Table(int, []float64) results.Predictions { return results.Predictions{} }
 
+func (cohort) Review(_ uint64, replicates [][]float64, _ int) results.Review {
+	return results.Review{Cases: len(replicates)}
+}
+
 func (cohort) Rescorer(predictions []float64) func([]float32, []float64) {
 	return func(counts []float32, scores []float64) {
 		scores[0] = 0
@@ -63,7 +67,7 @@ func TestOneLesionOfACohortHasNoBounds(t *testing.T) {
 	if healthy := findings.Summary[0]; healthy.Low == nil {
 		t.Error("the healthy score has no bounds over its cases")
 	}
-	loss := findings.Differences[0]
+	loss := findings.Differences[1]
 	studytest.Near(t, "the loss", *loss.Estimate, -0.2, 1e-12)
 	if loss.Low != nil || loss.P != nil || findings.ED50[0].Low != nil {
 		t.Errorf("one lesion gave bounds or a test: %+v, %+v", loss, findings.ED50[0])
@@ -72,9 +76,16 @@ func TestOneLesionOfACohortHasNoBounds(t *testing.T) {
 
 func TestCohortIsResampledByItsCases(t *testing.T) {
 	findings, tables := analyseCohort(t, 3)
-	margin, difference := 1.96*math.Sqrt(0.8*0.2/cases), findings.Differences[0]
+	margin, difference := 1.96*math.Sqrt(0.8*0.2/cases), findings.Differences[1]
 	studytest.AllNear(t, "healthy", studytest.Numbers(findings.Summary[0].Interval), []float64{0.8, 0.8 - margin, 0.8 + margin}, 0.005)
 	studytest.AllNear(t, "the loss", studytest.Numbers(difference.Interval), []float64{-0.2, -0.2 - margin, -0.2 + margin}, 0.005)
+	if gain := findings.Differences[0]; gain.Versus != results.VersusChance || *gain.PHolm != 2.0/2001 {
+		t.Errorf("the first difference is %+v, want one from chance with the least p", gain)
+	}
+	studytest.AllNear(t, "above chance", studytest.Numbers(findings.Differences[0].Interval), []float64{0.6, 0.6 - margin, 0.6 + margin}, 0.005)
+	if len(findings.Reviews) != 1 || findings.Reviews[0].Cases != 3 {
+		t.Errorf("the reviews are %+v, want one of the three healthy replicates", findings.Reviews)
+	}
 	if tables != 3 {
 		t.Errorf("%d tables of predictions, want one for each healthy replicate", tables)
 	}

@@ -44,9 +44,10 @@ func (a *analysis) addDetails(m *measured) error {
 			return err
 		}
 	}
-	if shape.Predictions == 0 || m.condition.Damage != nil || m.condition.Repair != nil {
+	if !m.isReviewed() {
 		return nil
 	}
+	a.addReview(m)
 	for replicate, detail := range m.Details {
 		predictions := m.arm.Profile.Cohort.Table(replicate, shape.PredictionsOf(detail))
 		predictions.Variant = m.arm.Name
@@ -55,6 +56,23 @@ func (a *analysis) addDetails(m *measured) error {
 		}
 	}
 	return nil
+}
+
+// isReviewed reports whether the condition is a classifier's healthy, untreated one.
+func (m *measured) isReviewed() bool {
+	return m.condition.Shape.Predictions > 0 && m.condition.Damage == nil && m.condition.Repair == nil
+}
+
+func (a *analysis) addReview(m *measured) {
+	replicates := make([][]float64, len(m.Details))
+	for i, detail := range m.Details {
+		replicates[i] = m.condition.Shape.PredictionsOf(detail)
+	}
+	review := m.arm.Profile.Cohort.Review(m.arm.Seed, replicates, m.rescored())
+	if review.Variant = m.arm.Name; m.arm.Baseline {
+		review.Neighbourhoods = nil // they are those of its network
+	}
+	a.findings.Reviews = append(a.findings.Reviews, review)
 }
 
 func (a *analysis) addCurve(m *measured, metric results.Metric, steps []int, valuesOf func(trial.Detail) []float64) error {

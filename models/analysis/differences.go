@@ -31,7 +31,7 @@ func (a *analysis) controlsOf(condition *study.Condition) []control {
 	}
 	if !a.arm.Baseline {
 		add(results.VersusFirstVariant, func(c *results.Condition) { c.Variant = a.plan.Arms[0].Name })
-		for _, baseline := range a.arm.Against[:min(1, len(a.arm.Against))] {
+		for _, baseline := range a.arm.Against {
 			add(results.VersusBaseline, func(c *results.Condition) { c.Variant = baseline })
 		}
 	}
@@ -56,6 +56,9 @@ func (a *analysis) addDifferences(m *measured) error {
 				continue
 			}
 			row := results.Difference{Condition: m.condition.Names, Metric: metric.Name, Versus: c.versus, N: a.arm.Replicates}
+			if c.versus == results.VersusBaseline {
+				row.Baseline = c.names.Variant
+			}
 			switch ours, theirs := m.samples[k], other.samples[j]; {
 			case !ours.IsOverUnits() && (!theirs.IsOverUnits() || m.arm == other.arm):
 				series, controls, byReplicate = append(series, m.Values[k]), append(controls, other.Values[j]), append(byReplicate, len(rows))
@@ -73,6 +76,21 @@ func (a *analysis) addDifferences(m *measured) error {
 	}
 	a.findings.Differences = append(a.findings.Differences, rows...)
 	return nil
+}
+
+// addChance compares a healthy classifier with chance. Its refitted scores are the same ones.
+func (a *analysis) addChance(m *measured) {
+	for k, metric := range m.condition.Shape.Metrics {
+		if !m.isReviewed() || !metric.OverUnits || metric.Chance == nil || metric.Refits != "" {
+			continue
+		}
+		chance := a.resampler.Samples([][]float64{slices.Repeat([]float64{*metric.Chance}, a.arm.Replicates)})[0]
+		difference := m.samples[k].Minus(chance)
+		a.findings.Differences = append(a.findings.Differences, results.Difference{
+			Condition: m.condition.Names, Metric: metric.Name, Versus: results.VersusChance, N: a.arm.Replicates,
+			Interval: difference.Interval(), P: difference.P(),
+		})
+	}
 }
 
 // correct fills in PHolm.

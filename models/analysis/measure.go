@@ -49,10 +49,14 @@ func (a *analysis) measure(names results.Condition) (*measured, error) {
 // many as make up rescoredUnits, which if anything widens its intervals.
 const rescoredReplicates, rescoredUnits = 10, 20_000
 
+func (m *measured) rescored() int {
+	return min(len(m.Details), rescoredReplicates, 1+rescoredUnits/m.arm.Profile.Cohort.Units())
+}
+
 func (m *measured) resampleUnits() {
 	profile, shape := &m.arm.Profile, &m.condition.Shape
 	var rescorers []stats.Rescorer
-	for _, detail := range m.Details[:min(len(m.Details), rescoredReplicates, 1+rescoredUnits/profile.Cohort.Units())] {
+	for _, detail := range m.Details[:m.rescored()] {
 		rescorers = append(rescorers, profile.Cohort.Rescorer(shape.PredictionsOf(detail)))
 	}
 	for column, shifts := range stats.ResampleUnits(m.arm.Seed, profile.Cohort.Units(), len(profile.Metrics), rescorers) {

@@ -31,6 +31,8 @@ func describeStatistics(plan *study.Plan) string {
 		"With more than %d replicates, intervals are 95%% t intervals and the sign-flip test uses its normal limit.", stats.MostBootstrapped)
 	addIfAny(func(_ *study.Arm, m results.Metric) bool { return m.OverUnits },
 		"Replicates classify the same cases, so the intervals and p-values of classification scores also resample the cases, or their groups: %d times, with the effect measured on up to %d replicates.", stats.Resamples, rescoredReplicates)
+	addIfAny(func(_ *study.Arm, m results.Metric) bool { return m.OverUnits },
+		"Resampling keeps the fitted models, so it leaves out how they would vary with other training cases. A permutation test refits them under shuffled labels; it sets the mean score against the single scores of all replicates' shuffles, which is conservative.")
 	addIfAny(func(_ *study.Arm, m results.Metric) bool { return m.Binary },
 		"Metrics with one yes-or-no outcome in each replicate have Wilson intervals.")
 	addIfAny(func(_ *study.Arm, m results.Metric) bool { return m.Time },

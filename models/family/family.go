@@ -160,6 +160,9 @@ type Cohort interface {
 	Rescorer(predictions []float64) func(counts []float32, scores []float64)
 	// Table returns predictions as rows.
 	Table(replicate int, predictions []float64) results.Predictions
+	// Review looks into the healthy predictions of every replicate. Its intervals measure the effect
+	// of resampling units on the first few, as many as rescored.
+	Review(seed uint64, replicates [][]float64, rescored int) results.Review
 }
 
 // WithBaselines is a Design whose results should stand beside those of classical methods.

@@ -21,7 +21,9 @@ type Findings struct {
 	// Attributions show the first replicate of each variant, once for each method.
 	Attributions []Attribution `json:"attributions,omitempty"`
 	Cohorts      []Cohort      `json:"cohorts,omitempty"`
-	Ranking      *Ranking      `json:"ranking,omitempty"`
+	// Reviews has one for each variant that classifies cases.
+	Reviews []Review `json:"reviews,omitempty"`
+	Ranking *Ranking `json:"ranking,omitempty"`
 }
 
 // Variant describes one point of a sweep, or the only one, "main".
@@ -29,6 +31,9 @@ type Variant struct {
 	Name string `json:"name"`
 	// Baseline marks a classical method, which runs undamaged beside the networks.
 	Baseline bool `json:"baseline,omitempty"`
+	// Kind is its model's, and Against names the baselines that it is compared with.
+	Kind    string   `json:"kind,omitempty"`
+	Against []string `json:"against,omitempty"`
 	// Confirms names the variant that this one repeats on fresh replicates.
 	Confirms   string `json:"confirms,omitempty"`
 	Seed       uint64 `json:"seed"`

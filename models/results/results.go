@@ -46,7 +46,8 @@ const (
 	VersusUntreated    Versus = "untreated"         // same variant, damage and level, no repair
 	VersusFirstVariant Versus = "first-variant"     // same damage, level and repair in the first variant
 	VersusRandom       Versus = "random-protection" // same condition, with random elements protected
-	VersusBaseline     Versus = "baseline"          // the classical method on the same folds; healthy only
+	VersusBaseline     Versus = "baseline"          // a classical method on the same folds; healthy only
+	VersusChance       Versus = "chance"            // what a classifier that knows nothing scores; healthy only
 )
 
 // Difference is a condition's metric minus its control's, paired by replicate.
@@ -54,7 +55,9 @@ type Difference struct {
 	Condition
 	Metric string `json:"metric"`
 	Versus Versus `json:"versus"`
-	N      int    `json:"n"`
+	// Baseline names the variant, for VersusBaseline.
+	Baseline string `json:"baseline,omitempty"`
+	N        int    `json:"n"`
 	Interval
 	// P is two-sided, from a sign-flip test. PHolm corrects it over the differences that share
 	// this variant, metric and kind of control. Both are nil for a single replicate.

@@ -1,0 +1,119 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/lesionlab/lesionlab/models/results"
+)
+
+const (
+	significance = 0.05
+	// fewestShuffles is how many a permutation test needs for p to reach 0.05.
+	fewestShuffles = 19
+)
+
+// standing is how a healthy classifier's headline score compares with a rival's.
+type standing int
+
+const (
+	undecided standing = iota
+	better
+	worse
+)
+
+func (s standing) String() string { return [...]string{"not shown to differ", "better", "worse"}[s] }
+
+// comparison sets a classifier against chance or a baseline. Its difference is empty if they did not pair.
+type comparison struct {
+	rival      string
+	score      *float64
+	difference results.Difference
+	standing   standing
+}
+
+// review is nil for a variant that does not classify cases.
+func (s *study) review(v *results.Variant) *results.Review {
+	if i := slices.IndexFunc(s.Reviews, func(r results.Review) bool { return r.Variant == v.Name }); i >= 0 {
+		return &s.Reviews[i]
+	}
+	return nil
+}
+
+// classifiers lists the networks that have a review.
+func (s *study) classifiers() []*results.Variant {
+	return slices.DeleteFunc(slices.Clone(s.networks), func(v *results.Variant) bool { return s.review(v) == nil })
+}
+
+// comparisons has chance first, and then each baseline.
+func (s *study) comparisons(v *results.Variant) []comparison {
+	m, start := headline(v), healthy(v, results.None)
+	all := []comparison{{rival: "chance", score: m.Chance, difference: s.difference(start, m, results.VersusChance)}}
+	for _, name := range v.Against {
+		all = append(all, comparison{
+			rival: brief(name), score: s.score(healthy(s.variant(name), results.None), m).Estimate,
+			difference: s.differenceFrom(start, m, results.VersusBaseline, name),
+		})
+	}
+	for i, c := range all {
+		if survivesCorrection(c.difference) {
+			all[i].standing = [...]standing{worse, undecided, better}[1+direction(c.difference.Interval)]
+		}
+	}
+	// Resampling leaves out the luck of fitting, so a permutation test has the last word.
+	if test := s.review(v).Permutation; all[0].standing == better && test != nil && test.Shuffles >= fewestShuffles && test.P > significance {
+		all[0].standing = undecided
+	}
+	return all
+}
+
+func rivalsWhere(comparisons []comparison, wanted standing) []string {
+	var names []string
+	for _, c := range comparisons {
+		if c.standing == wanted {
+			names = append(names, c.rival)
+		}
+	}
+	return names
+}
+
+func (c comparison) sentence(u unit) string {
+	opening, d := "Against "+withNote(c.rival, u.score(c.score)), c.difference
+	if !known(d.Estimate) {
+		return opening + " there is no paired difference, since the two were not scored on the same cases."
+	}
+	evidence := ""
+	if bounded(d.Interval) {
+		evidence = fmt.Sprintf("95%% interval %s; Holm p %s", bounds(d.Interval, u.signed), pValue(d.PHolm))
+	}
+	return fmt.Sprintf("%s it is %s: %s.", opening, c.standing, withNote(u.signed(*d.Estimate)+u.changeSuffix, evidence))
+}
+
+func permutationSentence(test *results.Permutation, u unit) string {
+	if test == nil {
+		return "No permutation test was run; task.split.permutations asks for one where the model allows it."
+	}
+	text := fmt.Sprintf("With labels shuffled, %d of %s scored as high (p %s; 95th percentile %s).",
+		test.AsHigh, counted(test.Shuffles, "refitted validation"), pValue(&test.P), u.score(&test.Percentile95))
+	if test.Shuffles < fewestShuffles {
+		text += " That is too few for p to reach 0.05; raise task.split.permutations."
+	}
+	return text
+}
+
+// strongestBaseline returns the variant's baseline with the highest headline score, or nil.
+func (s *study) strongestBaseline(v *results.Variant) *results.Variant {
+	var starts []results.Condition
+	for _, name := range v.Against {
+		starts = append(starts, healthy(s.variant(name), results.None))
+	}
+	return s.highest(starts, headline(v))
+}
+
+// highest returns the variant of the condition that scores highest, or nil if none has a score.
+func (s *study) highest(conditions []results.Condition, m results.Metric) *results.Variant {
+	if rows := s.ranked(conditions, m); len(rows) > 0 {
+		return s.variant(rows[len(rows)-1].Variant)
+	}
+	return nil
+}
