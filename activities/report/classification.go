@@ -20,11 +20,11 @@ func (p *page) classificationTitle() string {
 
 func (p *page) writeClassification() {
 	classifiers := p.classifiers()
-	var comparisons []table
+	var contests []table
 	for _, alike := range groupBy(classifiers, func(v *results.Variant) string { return headline(v).Name }) {
-		comparisons = append(comparisons, p.comparisonTable(alike))
+		contests = append(contests, p.contestTable(alike))
 	}
-	p.writeGroup("Against chance and the baselines", comparisons,
+	p.writeGroup("Against chance and the baselines", contests,
 		"Healthy networks minus each rival, on the same held-out cases. “Better” and “worse” need a Holm p below 0.05, and beating chance "+
 			"also needs any permutation test of 19 or more shuffles to agree. “Not shown to differ” does not mean equal: read the interval.")
 	for i, v := range classifiers[:min(len(classifiers), maxReviews)] {
@@ -43,13 +43,13 @@ func (p *page) writeClassification() {
 	p.writeGroup("Models and baselines", []table{p.reviewTable()})
 }
 
-func (s *study) comparisonTable(variants []*results.Variant) table {
+func (s *study) contestTable(variants []*results.Variant) table {
 	m := headline(variants[0])
 	u := unitOf(m)
 	t := table{title: brief(m.Label), labels: 3, header: []string{"Variant", "Against", "Result", u.title("Model"), u.title("Rival"), u.changeTitle("Difference"), "Holm p"}}
 	for _, v := range variants {
 		own := intervalCell(results.Interval{Estimate: s.score(healthy(v, results.None), m).Estimate}, u.number)
-		for _, c := range s.comparisons(v) {
+		for _, c := range s.contests(v) {
 			t.rows = append(t.rows, []cell{
 				{text: brief(v.Name)},
 				{text: c.rival},

@@ -171,3 +171,10 @@ func settings(variant string) []string {
 	}
 	return parts
 }
+
+func chanceSentence(m results.Metric) string {
+	if !known(m.Chance) {
+		return ""
+	}
+	return " Chance is " + unitOf(m).score(m.Chance) + "."
+}

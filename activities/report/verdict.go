@@ -27,12 +27,12 @@ func (s *study) verdict() []string {
 		if v == nil {
 			continue
 		}
-		opening := overall(modelName(v), s.comparisons(v))
+		opening := overall(modelName(v), s.contests(v))
 		if len(alike) > 1 {
 			lines = append(lines, s.sweepVerdict(alike))
-			opening = overall("The highest-scoring variant, "+brief(v.Name)+",", s.comparisons(v))
+			opening = overall("The highest-scoring variant, "+brief(v.Name)+",", s.contests(v))
 		} else if s.swept() {
-			opening = overall("The variant "+brief(v.Name), s.comparisons(v))
+			opening = overall("The variant "+brief(v.Name), s.contests(v))
 		}
 		lines = append(append(lines, opening), s.evidence(v)...)
 	}
@@ -40,15 +40,15 @@ func (s *study) verdict() []string {
 }
 
 func modelName(v *results.Variant) string {
-	if v.Kind == "reservoir" || v.Kind == "spiking" {
+	if v.Kind == "reservoir" {
 		return "The spiking model"
 	}
 	return "The model"
 }
 
 // overall is one sentence. A model earns its place by beating chance and every baseline.
-func overall(subject string, comparisons []comparison) string {
-	chance, baselines := comparisons[0].standing, comparisons[1:]
+func overall(subject string, contests []contest) string {
+	chance, baselines := contests[0].standing, contests[1:]
 	ahead, open := rivalsWhere(baselines, worse), rivalsWhere(baselines, undecided)
 	againstChance := [...]string{undecided: "is not shown to beat chance", better: "beats chance", worse: "is worse than chance"}[chance]
 	joint := " and"
@@ -75,7 +75,7 @@ func overall(subject string, comparisons []comparison) string {
 func (s *study) sweepVerdict(variants []*results.Variant) string {
 	var aboveChance, compared, earned, behind int
 	for _, v := range variants {
-		all := s.comparisons(v)
+		all := s.contests(v)
 		if all[0].standing == better {
 			aboveChance++
 		}
@@ -99,7 +99,7 @@ func (s *study) evidence(v *results.Variant) []string {
 	m, review := headline(v), s.review(v)
 	u := unitOf(m)
 	lines := []string{fmt.Sprintf("%s when healthy is %s, %s", brief(m.Label), u.estimate(s.score(healthy(v, results.None), m)), scopeText(review))}
-	for _, c := range s.comparisons(v) {
+	for _, c := range s.contests(v) {
 		lines = append(lines, c.sentence(u))
 	}
 	lines = slices.Insert(lines, 2, permutationSentence(review.Permutation, u))

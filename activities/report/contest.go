@@ -24,8 +24,8 @@ const (
 
 func (s standing) String() string { return [...]string{"not shown to differ", "better", "worse"}[s] }
 
-// comparison sets a classifier against chance or a baseline. Its difference is empty if they did not pair.
-type comparison struct {
+// contest sets a classifier against chance or a baseline. Its difference is empty if they did not pair.
+type contest struct {
 	rival      string
 	score      *float64
 	difference results.Difference
@@ -45,12 +45,12 @@ func (s *study) classifiers() []*results.Variant {
 	return slices.DeleteFunc(slices.Clone(s.networks), func(v *results.Variant) bool { return s.review(v) == nil })
 }
 
-// comparisons has chance first, and then each baseline.
-func (s *study) comparisons(v *results.Variant) []comparison {
+// contests has chance first, and then each baseline.
+func (s *study) contests(v *results.Variant) []contest {
 	m, start := headline(v), healthy(v, results.None)
-	all := []comparison{{rival: "chance", score: m.Chance, difference: s.difference(start, m, results.VersusChance)}}
+	all := []contest{{rival: "chance", score: m.Chance, difference: s.difference(start, m, results.VersusChance)}}
 	for _, name := range v.Against {
-		all = append(all, comparison{
+		all = append(all, contest{
 			rival: brief(name), score: s.score(healthy(s.variant(name), results.None), m).Estimate,
 			difference: s.differenceFrom(start, m, results.VersusBaseline, name),
 		})
@@ -67,9 +67,9 @@ func (s *study) comparisons(v *results.Variant) []comparison {
 	return all
 }
 
-func rivalsWhere(comparisons []comparison, wanted standing) []string {
+func rivalsWhere(contests []contest, wanted standing) []string {
 	var names []string
-	for _, c := range comparisons {
+	for _, c := range contests {
 		if c.standing == wanted {
 			names = append(names, c.rival)
 		}
@@ -77,7 +77,7 @@ func rivalsWhere(comparisons []comparison, wanted standing) []string {
 	return names
 }
 
-func (c comparison) sentence(u unit) string {
+func (c contest) sentence(u unit) string {
 	opening, d := "Against "+withNote(c.rival, u.score(c.score)), c.difference
 	if !known(d.Estimate) {
 		return opening + " there is no paired difference, since the two were not scored on the same cases."
