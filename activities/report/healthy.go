@@ -17,9 +17,11 @@ func (p *page) writeHealthy() {
 	if p.swept() {
 		metrics = append(metrics, p.learningTimes()...)
 	} else if len(p.networks) == 1 {
-		// A lone classifier is compared on everything that its baseline reports.
+		// A lone classifier is compared on the first few metrics that its baseline reports.
+		const shown = 3
 		v := p.networks[0]
 		metrics = slices.DeleteFunc(outcomes(v), func(m results.Metric) bool { return !p.measured(healthy(p.baselines[0], results.None), m) })
+		metrics = metrics[:min(len(metrics), shown)]
 	}
 	p.writeGallery(func() {
 		for _, m := range metrics {

@@ -36,7 +36,7 @@ func ratesOf(class results.Class) []float64 {
 }
 
 func TestReviewOfTwoClassesMatchesWorkedValues(t *testing.T) {
-	cases := casesOf(t, classify.Data{}, classify.Split{}, "a a b b b b")
+	cases := casesOf(t, classify.Data{}, classify.Split{Folds: 2}, "a a b b b b")
 	first, second := ofFirst(cases, 0.9, 0.3, 0.3, 0.1, 0.1, 0.7), ofFirst(cases, 0.9, 0.9, 0.1, 0.1, 0.1, 0.1)
 	both := cases.Review(1, [][]float64{first, second}, 2)
 	studytest.AllNear(t, "a", ratesOf(both.Classes[0]), []float64{0.75, 0.875, 0.75, 0.25}, 1e-12)
