@@ -137,7 +137,7 @@ func decodePNG(t *testing.T, uri []byte) *image.Paletted {
 }
 
 func TestOutputChangesOnlyWithRevision(t *testing.T) {
-	golden := map[int]string{8: "69031329f75c0ddf581ad92a3dedcc21b1705a08e9ceb3b8c718e74ec4a04404"}
+	golden := map[int]string{9: "3c8435e78e9355c90cbe9e5adc8b5557d84ab2878aaaa6f2a19cfa279f84b1fe"}
 	digest := sha256.New()
 	all := shapes()
 	for _, name := range slices.Sorted(maps.Keys(all)) {
