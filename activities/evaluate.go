@@ -50,6 +50,13 @@ func (a *Activities) computeRests(ctx context.Context, evaluation study.Evaluati
 		return rests, false, nil
 	}
 	return rests, true, a.withMemory(ctx, evaluation.Bytes(), func() error {
+		if arm := evaluation.Arm; arm.Candidate { // its networks are never needed again, so they are not stored
+			outcomes, err := trial.Attempt(ctx, arm.Built, arm.Seed, evaluation.Replicates, jobs)
+			for j, outcome := range outcomes {
+				rests[wanting[j]].records = outcome.Records
+			}
+			return fromModel(err)
+		}
 		healthy, err := a.library.healthy(ctx, evaluation.Arm, evaluation.Replicates)
 		if err != nil {
 			return err

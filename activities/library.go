@@ -132,7 +132,7 @@ func (l *Library) needTable(ctx context.Context, key string) (*dataset.Table, er
 type openStudy struct {
 	*study.Study
 	planning sync.Mutex
-	prepared map[string]*dataset.Table
+	rounds   *analysis.Rounds
 	plan     *study.Plan
 }
 
@@ -174,7 +174,7 @@ func (l *Library) plan(ctx context.Context, key string) (*study.Plan, error) {
 		return opened.plan, nil
 	}
 	prepared := map[string]*dataset.Table{}
-	opened.prepared = prepared
+	opened.rounds = analysis.NewRounds(opened.Study, prepared)
 	for _, preparation := range opened.Preparations() {
 		if prepared[preparation.Key], err = l.needTable(ctx, preparation.Key); err != nil {
 			return nil, err

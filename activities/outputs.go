@@ -45,6 +45,9 @@ func tablesOf(findings *results.Findings) map[string]func(io.Writer, *results.Fi
 		all["ranking.csv"] = func(w io.Writer, f *results.Findings) error { return tables.WriteRankingCSV(w, f.Ranking) }
 	}
 	addReviewTables(all, findings.Reviews)
+	if findings.Search != nil {
+		all["search.csv"] = func(w io.Writer, f *results.Findings) error { return tables.WriteSearchCSV(w, f.Search) }
+	}
 	return all
 }
 
@@ -143,7 +146,7 @@ func (l *Library) Outputs(ctx context.Context, planKey string) (*Outputs, error)
 	if err != nil {
 		return nil, err
 	}
-	keys, outputs := outputsOf(plan), &Outputs{Study: plan.Study}
+	keys, outputs := outputsOf(plan), &Outputs{Study: plan.WithoutTrail()}
 	if err := l.needJSON(ctx, keys.findings, &outputs.Findings); err != nil {
 		return nil, err
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/lesionlab/lesionlab/models/analysis"
 	"github.com/lesionlab/lesionlab/models/study"
 )
 
@@ -62,7 +61,7 @@ func (l *Library) next(ctx context.Context, round Round) (Work, error) {
 	if _, err := l.plan(ctx, round.Plan); err != nil {
 		return Work{}, err
 	}
-	plan, last, err := analysis.Next(opened.Study, opened.prepared, round.Number, l.loader(ctx))
+	plan, last, err := opened.rounds.Next(round.Number, l.loader(ctx))
 	if err != nil {
 		return Work{}, err
 	}

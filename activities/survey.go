@@ -37,8 +37,9 @@ func (l *Library) Survey(ctx context.Context, s *study.Study, prepared map[strin
 		found, err := l.findStart(ctx, piece)
 		return found.storedRun, err
 	})
+	rounds := analysis.NewRounds(s, prepared)
 	for finished := 0; ; finished++ {
-		plan, last, err := analysis.Next(s, prepared, finished, load)
+		plan, last, err := rounds.Next(finished, load)
 		if err != nil {
 			return Outlook{}, err
 		}

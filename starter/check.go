@@ -72,8 +72,17 @@ func (a *app) check(ctx context.Context, path string, overrides []string) error 
 	for _, check := range cohorts {
 		check.write(&text)
 	}
+	arms := outlook.Plan.Arms
+	if searcher := checked.plan.Searcher; searcher != nil {
+		text.WriteString("\n")
+		writeWrapped(&text, cell(searcher.Describe()))
+		fmt.Fprintf(&text, "Search budget: %d × %d = %d candidates at most, since repeats cost nothing.\n", len(searcher.Scopes), searcher.Budget, len(searcher.Scopes)*searcher.Budget)
+		if !outlook.Last {
+			arms = checked.plan.Arms
+		}
+	}
 	lines := [][]string{{"variant", "replicates", "conditions", "trial rows"}}
-	for _, arm := range outlook.Plan.Arms {
+	for _, arm := range arms {
 		lines = append(lines, []string{arm.Name, strconv.Itoa(arm.Replicates), strconv.Itoa(len(arm.Conditions)), fmt.Sprint(arm.TrialRows())})
 	}
 	text.WriteString("\n")

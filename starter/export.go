@@ -107,8 +107,12 @@ func warnOfOtherAlgorithms(then versions, s *study.Study, kind string) {
 }
 
 func (f exportFlags) specimen(plan *study.Plan) (s activities.Specimen, err error) {
-	arms := plan.Arms
-	if f.variant == "" {
+	arms := plan.Networks()
+	if recommended := plan.Deployed(); f.variant == "" && recommended != nil {
+		arms = []*study.Arm{recommended}
+	} else if f.variant == "" && plan.Search != nil {
+		arms = arms[:1]
+	} else if f.variant == "" {
 		arms = slices.DeleteFunc(slices.Clone(arms), func(arm *study.Arm) bool { return arm.Description.Baseline || arm.Description.Confirms != "" })
 	}
 	if arms, err = choose("--variant", f.variant, arms, func(arm *study.Arm) string { return arm.Name }); err != nil {

@@ -13,7 +13,15 @@ import (
 )
 
 // Request starts a study.
-type Request struct{ Plan string }
+type Request struct {
+	Plan string
+	// A study that continues as a new workflow has finished Rounds, and counted Blocks.
+	Rounds int              `json:",omitempty"`
+	Blocks activities.Tally `json:",omitzero"`
+}
+
+// roundsPerHistory bounds the history of a search, however many generations it has.
+const roundsPerHistory = 8
 
 // Result is the key of the last round's plan, and what the run had to compute.
 type Result struct {
@@ -40,7 +48,11 @@ func Study(ctx workflow.Context, request Request) (Result, error) {
 	}
 	var stages *activities.Activities
 	var work activities.Work
-	for number := 0; !work.Last; number++ {
+	runner.tally = request.Blocks
+	for number := request.Rounds; !work.Last; number++ {
+		if number == request.Rounds+roundsPerHistory {
+			return Result{}, workflow.NewContinueAsNewError(ctx, Study, Request{request.Plan, number, runner.tally})
+		}
 		work = activities.Work{} // decoding would keep the last round's omitted fields
 		round := activities.Round{Plan: request.Plan, Number: number}
 		if err := workflow.ExecuteActivity(withActivityOptions(ctx), stages.Plan, round).Get(ctx, &work); err != nil {

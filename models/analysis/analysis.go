@@ -25,7 +25,7 @@ type Rows struct {
 
 // Analyse returns the findings, apart from attributions. It holds only a few conditions at a time.
 func Analyse(plan *study.Plan, load Loader, rows Rows) (*results.Findings, error) {
-	a := &analysis{plan: plan, load: load, rows: rows, digest: results.NewDigest(), places: map[results.Condition]place{}}
+	a := &analysis{plan: plan, load: Composing(load), rows: rows, digest: results.NewDigest(), places: map[results.Condition]place{}}
 	a.findings = &results.Findings{Name: plan.Name, Description: plan.Description, Statistics: describeStatistics(plan)}
 	for _, arm := range plan.Arms {
 		for i := range arm.Conditions {
@@ -40,6 +40,9 @@ func Analyse(plan *study.Plan, load Loader, rows Rows) (*results.Findings, error
 	correct(a.findings.Differences)
 	a.findings.Digest = a.digest.String()
 	var err error
+	if plan.Search != nil {
+		err = a.addSearch()
+	}
 	if plan.Rank != nil {
 		a.findings.Ranking, err = rank(plan, load)
 	}

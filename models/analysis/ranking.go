@@ -62,17 +62,29 @@ func (a *average) add(values []float64, weight float64) {
 	}
 }
 
+// means is nil if nothing was added.
+func (a *average) means() (means []float64) {
+	for i := 0; a.weight != 0 && i < len(a.sums); i++ {
+		means = append(means, a.sums[i]/a.weight)
+	}
+	return means
+}
+
 func (a *average) interval(resampler *stats.Resampler) results.Interval {
 	if a.weight == 0 {
 		return results.Interval{}
 	}
-	for i := range a.sums {
-		a.sums[i] /= a.weight
-	}
-	return resampler.Samples([][]float64{a.sums})[0].Interval()
+	return resampler.Samples([][]float64{a.means()})[0].Interval()
 }
 
-func standingOf(arm *study.Arm, healthyAbove float64, load Loader) (results.Standing, error) {
+// damageCurves sums up an arm's headline metric: when healthy, over its damage, and as each repair raises it.
+type damageCurves struct {
+	healthy []float64
+	area    average
+	gains   map[string]*average
+}
+
+func curvesOf(arm *study.Arm, load Loader) (damageCurves, error) {
 	var area average
 	var healthy, untreated []float64
 	var previous *study.Condition
@@ -85,7 +97,7 @@ func standingOf(arm *study.Arm, healthyAbove float64, load Loader) (results.Stan
 		values, err := loadHeadline(arm, condition, load)
 		switch {
 		case err != nil:
-			return results.Standing{}, err
+			return damageCurves{}, err
 		case values == nil:
 		case condition.Damage == nil:
 			healthy = values
@@ -110,6 +122,15 @@ func standingOf(arm *study.Arm, healthyAbove float64, load Loader) (results.Stan
 			previous, untreated = condition, values
 		}
 	}
+	return damageCurves{healthy, area, gains}, nil
+}
+
+func standingOf(arm *study.Arm, healthyAbove float64, load Loader) (results.Standing, error) {
+	curves, err := curvesOf(arm, load)
+	if err != nil {
+		return results.Standing{}, err
+	}
+	healthy, area, gains := curves.healthy, curves.area, curves.gains
 	isHealthy := make([]float64, len(healthy))
 	for i, value := range healthy {
 		if value > healthyAbove {

@@ -26,7 +26,7 @@ func lastPlan(t *testing.T, s studytest.Study, score scored) *study.Plan {
 	parsed, err := s.Parse()
 	studytest.Must(t, err)
 	for finished := 0; ; finished++ {
-		plan, last, err := analysis.Next(parsed, nil, finished, studytest.Filler(score.fill).Load)
+		plan, last, err := analysis.NewRounds(parsed, nil).Next(finished, studytest.Filler(score.fill).Load)
 		if studytest.Must(t, err); last {
 			return plan
 		}

@@ -195,6 +195,9 @@ func (c *Cases) deal(members [][]int, order []uint32) (foldOf []int, learnable b
 	return foldOf, learnable
 }
 
+// FreshFolds is how Describe says that folds are redrawn, which a search's outer folds are not.
+const FreshFolds = "Each replicate was a fresh"
+
 func (c *Cases) describeFolds() (text string) {
 	switch {
 	case c.Folds == 0:
@@ -204,7 +207,7 @@ func (c *Cases) describeFolds() (text string) {
 	case c.dealt == 0:
 		text = fmt.Sprintf(" Each of %d folds left one %s out, and their predictions were scored together.", c.Folds, c.split.LeaveOut)
 	default:
-		text = fmt.Sprintf(" Each replicate was a fresh stratified cross-validation with %d folds, scored on its pooled out-of-fold predictions.", c.Folds)
+		text = fmt.Sprintf(" %s stratified cross-validation with %d folds, scored on its pooled out-of-fold predictions.", FreshFolds, c.Folds)
 		if c.groupName != "" {
 			text += fmt.Sprintf(" Rows with the same %s stayed in one fold.", c.groupName)
 		}

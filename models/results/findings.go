@@ -24,6 +24,7 @@ type Findings struct {
 	// Reviews has one for each variant that classifies cases.
 	Reviews []Review `json:"reviews,omitempty"`
 	Ranking *Ranking `json:"ranking,omitempty"`
+	Search  *Search  `json:"search,omitempty"`
 }
 
 // Variant describes one point of a sweep, or the only one, "main".

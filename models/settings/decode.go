@@ -176,6 +176,9 @@ func OneOf(key, word string, choices []string) (string, error) {
 	return "", &Problem{key, text}
 }
 
+// NotWhole begins the refusal of a fraction by a key that counts.
+const NotWhole = "expected a whole number"
+
 func decodeNumber(node *yaml.Node, key string, f field, into reflect.Value) error {
 	digits := strings.ReplaceAll(node.Value, "_", "")
 	value, err := strconv.ParseFloat(digits, 64)
@@ -194,7 +197,7 @@ func decodeNumber(node *yaml.Node, key string, f field, into reflect.Value) erro
 		return nil
 	}
 	if value != math.Trunc(value) || math.Abs(value) > 1<<53 {
-		return Problemf(key, "expected a whole number, found %s", describe(node))
+		return Problemf(key, "%s, found %s", NotWhole, describe(node))
 	}
 	into.Set(reflect.ValueOf(value).Convert(into.Type()))
 	return nil

@@ -29,6 +29,8 @@ type Arm struct {
 	Conditions []Condition
 	// Width is the number of replicates in a block.
 	Width int
+	// Parts are those of a composite, by outer fold.
+	Parts []*Arm
 
 	trainingIdentity, evaluationIdentity string
 }
@@ -46,10 +48,15 @@ func newArm(v *Variant, inputs []*dataset.Table) (*Arm, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &Arm{Variant: v, Built: model, Profile: model.Profile()}
+	var recorded *cohort.Cohort
 	for _, input := range inputs {
-		a.Recorded = cmp.Or(a.Recorded, input.Cohort)
+		recorded = cmp.Or(recorded, input.Cohort)
 	}
+	return armOf(v, model, recorded)
+}
+
+func armOf(v *Variant, model family.Model, recorded *cohort.Cohort) (*Arm, error) {
+	a := &Arm{Variant: v, Built: model, Profile: model.Profile(), Recorded: recorded}
 	// A block has about ten conditions, each of which should take about a tenth of a second.
 	a.Width = max(fitting(0.1, a.Profile.Seconds+a.Profile.TrainingSeconds/4), a.Profile.Batch)
 	if err := a.describe(); err != nil {
@@ -61,7 +68,7 @@ func newArm(v *Variant, inputs []*dataset.Table) (*Arm, error) {
 	if conditions := a.mostConditions(); conditions > maxConditions {
 		return nil, settings.Problemf("damage", "%d conditions is more than the limit of %d for a variant", conditions, maxConditions)
 	}
-	a.identify()
+	a.identify(nil)
 	return a, nil
 }
 
@@ -129,8 +136,9 @@ func (a *Arm) TrialRows() (rows int64) {
 	return rows
 }
 
-// identify lists the conditions, and hashes all that determines training and each of them.
-func (a *Arm) identify() {
+// identify lists the conditions, and hashes all that determines training and each of them, which
+// for a composite includes its parts.
+func (a *Arm) identify(parts []string) {
 	var trainingInputs, allInputs []string
 	inputs := a.Design.Inputs()
 	for i, preparation := range a.Preparations() {
@@ -141,6 +149,9 @@ func (a *Arm) identify() {
 	a.trainingIdentity = hash(runtime.GOARCH, a.Family.Kind, a.Family.Revision, a.Seed,
 		settings.TrainingIdentity(a.Model), settings.TrainingIdentity(a.Task), trainingInputs)
 	a.evaluationIdentity = hash(a.trainingIdentity, trial.Revision, settings.Identity(a.Model), settings.Identity(a.Task), allInputs)
+	if a.Candidate || a.Composite { // a failed candidate's trials must never be taken for a study's
+		a.evaluationIdentity = hash(a.evaluationIdentity, a.Candidate, parts)
+	}
 
 	treatments := []*repair.Entry{nil}
 	for i := range a.Repair {

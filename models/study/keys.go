@@ -62,6 +62,14 @@ func (v *Variant) Preparations() []Preparation {
 	return preparations
 }
 
+// tables returns the variant's prepared inputs.
+func (v *Variant) tables(prepared map[string]*dataset.Table) (inputs []*dataset.Table) {
+	for _, preparation := range v.Preparations() {
+		inputs = append(inputs, prepared[preparation.Key])
+	}
+	return inputs
+}
+
 // Preparations returns those of all variants, each once.
 func (s *Study) Preparations() []Preparation {
 	var distinct []Preparation

@@ -21,10 +21,12 @@ const conditionsPerBlock = 12
 // Plan is the blocks of work that a study needs once its inputs are prepared.
 type Plan struct {
 	*Study
-	Arms         []*Arm
-	Trainings    []Training
-	Evaluations  []Evaluation
-	Attributions []Attribution
+	// Arms are the variants that the results show, and Unreported those that only serve a search.
+	Arms, Unreported []*Arm
+	Searcher         *Searcher
+	Trainings        []Training
+	Evaluations      []Evaluation
+	Attributions     []Attribution
 }
 
 // Training is one block of healthy replicates. Arms that train alike share it.
@@ -44,37 +46,60 @@ type Evaluation struct {
 // into blocks.
 func NewPlan(study *Study, prepared map[string]*dataset.Table) (*Plan, error) {
 	plan := &Plan{Study: study}
-	trained := map[string]bool{}
-	var rows int64
-	for _, variant := range study.Variants {
-		var inputs []*dataset.Table
-		for _, preparation := range variant.Preparations() {
-			inputs = append(inputs, prepared[preparation.Key])
-		}
-		arm, err := newArm(variant, inputs)
-		if err != nil {
+	arms := make([]*Arm, len(study.Variants))
+	var err error
+	for i, variant := range study.Variants {
+		if arms[i], err = newArm(variant, variant.tables(prepared)); err != nil {
 			return nil, variant.Locate(err)
 		}
-		plan.Arms = append(plan.Arms, arm)
+	}
+	if study.Search != nil {
+		if plan.Searcher, err = NewSearcher(study, prepared); err != nil {
+			return nil, err
+		}
+	}
+	if err := plan.divide(arms); err != nil {
+		return nil, err
+	}
+	return plan, nil
+}
+
+func (p *Plan) divide(arms []*Arm) error {
+	trained := map[string]bool{}
+	var rows int64
+	for _, arm := range arms {
+		if arm.isReported() {
+			p.Arms = append(p.Arms, arm)
+		} else {
+			p.Unreported = append(p.Unreported, arm)
+		}
+		if arm.Composite {
+			if err := arm.compose(arms); err != nil {
+				return arm.Locate(err)
+			}
+		}
+		if !arm.isRun() {
+			continue
+		}
 		groups, spans := arm.conditionGroups(), arm.Spans()
 		if rows += arm.TrialRows(); rows > maxTrialRows {
-			return nil, arm.Locate(tooManyRows(rows))
+			return arm.Locate(tooManyRows(rows))
 		}
-		if len(plan.Evaluations)+len(groups)*len(spans) > maxBlocks {
-			return nil, arm.Locate(settings.Problemf("replicates", "the study needs more than the limit of %d blocks of work", maxBlocks))
+		if len(p.Evaluations)+len(groups)*len(spans) > maxBlocks {
+			return arm.Locate(settings.Problemf("replicates", "the study needs more than the limit of %d blocks of work", maxBlocks))
 		}
-		plan.Attributions = append(plan.Attributions, arm.attributions()...)
+		p.Attributions = append(p.Attributions, arm.attributions()...)
 		for _, span := range spans {
-			if piece := arm.Checkpoints(span); !trained[piece.Key()] {
+			if piece := arm.Checkpoints(span); !arm.Candidate && !trained[piece.Key()] {
 				trained[piece.Key()] = true
-				plan.Trainings = append(plan.Trainings, Training{arm, piece})
+				p.Trainings = append(p.Trainings, Training{arm, piece})
 			}
 			for _, group := range groups {
-				plan.Evaluations = append(plan.Evaluations, Evaluation{arm, span, group})
+				p.Evaluations = append(p.Evaluations, Evaluation{arm, span, group})
 			}
 		}
 	}
-	return plan, nil
+	return nil
 }
 
 func tooManyRows(rows int64) error {
@@ -93,6 +118,10 @@ func (a *Arm) conditionGroups() [][]*Condition {
 	open := map[pair]int{}
 	for i := range a.Conditions {
 		condition := &a.Conditions[i]
+		if a.Candidate && i > 0 { // each block would train it again
+			groups[0] = append(groups[0], condition)
+			continue
+		}
 		key := pair{condition.Damage, condition.Repair}
 		if key.damage == nil && len(a.Damage) > 0 {
 			key.damage = &a.Damage[0]
@@ -129,6 +158,9 @@ func (e Evaluation) Bytes() int64 {
 // Identity digests everything that the study's tables and report depend on.
 func (p *Plan) Identity() string {
 	parts := []any{p.Name, p.Description, p.Rank}
+	if p.Search != nil {
+		parts = append(parts, p.Search.Digest)
+	}
 	for _, arm := range p.Arms {
 		parts = append(parts, arm.Role, arm.Description, arm.Profile.Published)
 		if arm.Roster != "" {

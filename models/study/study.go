@@ -29,6 +29,7 @@ type file struct {
 	Repair      []repair.Entry        `json:"repair" help:"Treatments, each tried in every condition."`
 	Attribution *attribution.Settings `json:"attribution" help:"Find the synapses or neurons that performance rests on."`
 	Rank        *Rank                 `json:"rank" help:"Rank the variants of the sweep, and confirm the winner on fresh replicates."`
+	Search      *searchSection        `json:"search" help:"Search for better settings or features, and report the result on cases or replicates that the search never saw."`
 	Sweep       settings.Section      `json:"sweep" help:"Keys such as model.rule, each with a list of values. Every combination is a variant."`
 }
 
@@ -45,6 +46,7 @@ type Study struct {
 	Name        string     `json:"name"`
 	Description string     `json:"description,omitempty"`
 	Rank        *Rank      `json:"rank,omitempty"`
+	Search      *Search    `json:"search,omitempty"`
 	Variants    []*Variant `json:"variants"`
 }
 
@@ -74,6 +76,17 @@ type Role struct {
 	Against  []string `json:"against,omitempty"`
 	// Confirms names the variant that this one repeats on fresh replicates.
 	Confirms string `json:"confirms,omitempty"`
+
+	// The rest serve a search. A Composite is not run: each outer fold is predicted by a variant
+	// that is PartOf it.
+	Composite bool   `json:"composite,omitempty"`
+	PartOf    string `json:"part_of,omitempty"`
+	// Candidate marks a variant that is only scored, and may fail. One that Prepares only has its
+	// inputs prepared, for candidates to use.
+	Candidate bool `json:"candidate,omitempty"`
+	Prepares  bool `json:"prepares,omitempty"`
+	// Deploy marks the settings that a search chose on all cases. No case is left to score them on.
+	Deploy bool `json:"deploy,omitempty"`
 }
 
 // Settings are a variant's keys. Model and Task point into its Design.
@@ -111,13 +124,14 @@ func Parse(source Source, families []family.Family) (*Study, error) {
 		return nil, err
 	}
 	study := &Study{}
+	var search *searchSection
 	for _, point := range points {
 		variant, top, err := resolve(point.name, point.document, families)
 		if err != nil {
 			return nil, variant.Locate(err)
 		}
 		study.Name, study.Description = strings.TrimSpace(top.Name), strings.TrimSpace(top.Description)
-		study.Rank, study.Variants = top.Rank, append(study.Variants, variant)
+		study.Rank, search, study.Variants = top.Rank, top.Search, append(study.Variants, variant)
 	}
 	study.Name = cmp.Or(study.Name, source.DefaultName)
 	if study.Rank != nil {
@@ -125,7 +139,10 @@ func Parse(source Source, families []family.Family) (*Study, error) {
 			return nil, document.Locate(settings.Problemf("rank", "there is nothing to rank without a sweep of at least two variants"))
 		}
 	}
-	return study, study.addBaselines(families)
+	if err := study.addBaselines(families); err != nil || search == nil {
+		return study, err
+	}
+	return study, study.addSearch(search, families)
 }
 
 // Restore reads a study from its JSON form.
@@ -133,6 +150,7 @@ func Restore(encoded []byte, families []family.Family) (*Study, error) {
 	var stored struct {
 		Name, Description string
 		Rank              *Rank
+		Search            *Search
 		Variants          []struct {
 			Role
 			Settings json.RawMessage
@@ -143,7 +161,10 @@ func Restore(encoded []byte, families []family.Family) (*Study, error) {
 	if err := json.Unmarshal(encoded, &stored); err != nil {
 		return nil, err
 	}
-	study := &Study{Name: stored.Name, Description: stored.Description, Rank: stored.Rank}
+	study := &Study{Name: stored.Name, Description: stored.Description, Rank: stored.Rank, Search: stored.Search}
+	if err := study.Search.restore(families); err != nil {
+		return nil, err
+	}
 	for _, saved := range stored.Variants {
 		document, err := settings.Parse("the stored study", asYAML(saved.Settings))
 		if err != nil {

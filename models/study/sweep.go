@@ -27,6 +27,8 @@ func override(document *settings.Document, assignments []string) (*settings.Docu
 		}
 		if swept, inSweep := strings.CutPrefix(key, "sweep."); inSweep {
 			document, err = document.With(value, "sweep", swept)
+		} else if searched, inSearch := strings.CutPrefix(key, "search.parameters."); inSearch {
+			document, err = document.With(value, "search.parameters", searched)
 		} else {
 			document, err = document.With(value, key)
 		}

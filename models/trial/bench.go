@@ -162,7 +162,7 @@ func (b *bench) evaluate(ctx context.Context, c Condition) error {
 	for i, score := range scores {
 		if math.IsNaN(score - score) { // also true of infinities
 			count := len(b.profile.Metrics)
-			return fmt.Errorf("the model gave %v for %s in replicate %d", score, b.profile.Metrics[i%count].Name, b.batch.First+i/count)
+			return notFinite{fmt.Errorf("the model gave %v for %s in replicate %d", score, b.profile.Metrics[i%count].Name, b.batch.First+i/count)}
 		}
 	}
 	return nil

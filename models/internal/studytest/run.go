@@ -39,8 +39,9 @@ func (s Study) Tabulate(t testing.TB) *Output {
 	Must(t, err)
 	stored := memory{map[string]trial.Healthy{}, map[string]trial.Outcome{}}
 	var plan *study.Plan
+	rounds := analysis.NewRounds(parsed, prepared)
 	for finished, last := 0, false; !last; finished++ {
-		plan, last, err = analysis.Next(parsed, prepared, finished, stored.load)
+		plan, last, err = rounds.Next(finished, stored.load)
 		Must(t, err)
 		for _, block := range plan.Evaluations {
 			stored.evaluate(t, block)
@@ -84,7 +85,13 @@ func (m memory) evaluate(t testing.TB, block study.Evaluation) {
 			jobs, keys = append(jobs, trial.Job{Condition: block.Conditions[i].Condition, From: block.Replicates.First}), append(keys, piece.Key())
 		}
 	}
-	outcomes, err := trial.Run(t.Context(), m.healthy(t, block.Arm, block.Replicates), jobs)
+	var outcomes []trial.Outcome
+	var err error
+	if block.Arm.Candidate {
+		outcomes, err = trial.Attempt(t.Context(), block.Arm.Built, block.Arm.Seed, block.Replicates, jobs)
+	} else {
+		outcomes, err = trial.Run(t.Context(), m.healthy(t, block.Arm, block.Replicates), jobs)
+	}
 	Must(t, err)
 	for i, key := range keys {
 		m.outcomes[key] = outcomes[i]
