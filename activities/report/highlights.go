@@ -49,6 +49,7 @@ func (s *study) highlights() []highlight {
 	if s.hasRanking() {
 		all = slices.Insert(all, 0, highlight{text: s.rankingVerdict()})
 	}
+	add("", s.searchVerdicts()...)
 	add("", firstFew(s.exclusions())...)
 	add("", firstFew(s.protectionVerdicts())...)
 	if !s.swept() {

@@ -96,6 +96,7 @@ func (p *page) sections() []section {
 	}
 	sheets, learning, courses := p.sheets(), p.learningPanels(), p.courses()
 	add(true, "findings", "Findings", p.writeFindings)
+	add(p.Search != nil, "search", "Search", p.writeSearch)
 	add(p.hasRanking(), "ranking", "Ranking", p.writeRanking)
 	add(len(p.baselines) > 0 || p.swept() && len(scored(p.lesions)) == 0, "healthy", "Healthy networks", p.writeHealthy)
 	add(len(p.classifiers()) > 0, "classification", p.classificationTitle(), p.writeClassification)

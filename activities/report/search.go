@@ -56,7 +56,11 @@ func (s *study) searchVerdicts() []string {
 	if len(found.Features) > 0 {
 		recommended = append(recommended, fmt.Sprintf("%d of %d features (%s)", len(chosen.Features), len(found.Features), firstNames(chosen.Features)))
 	}
-	return []string{text, "The search recommends " + listed(recommended) + "."}
+	advice := "The search recommends " + listed(recommended) + "."
+	if gain := found.Gain; bounded(gain) && (found.Lowest && *gain.Low > 0 || !found.Lowest && *gain.High < 0) {
+		advice += " The untuned study did clearly better, so prefer that, or widen the search."
+	}
+	return []string{text, advice}
 }
 
 func firstNames(names []string) string {

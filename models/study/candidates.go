@@ -128,6 +128,11 @@ func (r *Searcher) addComposites(add func(Role, *settings.Document, ...string), 
 	if err := plain.addBaselines(r.families); err != nil {
 		return err
 	}
+	isDropped := func(name string) bool { // as unsuited to the recordings
+		return !slices.ContainsFunc(r.study.Variants, func(v *Variant) bool { return v.Name == name })
+	}
+	plain.Variants = slices.DeleteFunc(plain.Variants, func(v *Variant) bool { return isDropped(v.Name) })
+	main.Against = slices.DeleteFunc(main.Against, isDropped)
 	undamaged, err := with(r.document, "damage", "", "repair", "")
 	if err != nil {
 		return err
