@@ -87,13 +87,13 @@ func TestExamplesAreValidAndBringTheirData(t *testing.T) {
 	})
 }
 
-// eachKey visits every key of a document, except the paths that a sweep lists.
+// eachKey visits every key of a document, except the paths that a sweep or search lists.
 func eachKey(node *yaml.Node, visit func(key *yaml.Node)) {
 	for i, child := range node.Content {
 		switch {
 		case node.Kind == yaml.MappingNode && i%2 == 0:
 			visit(child)
-		case node.Kind != yaml.MappingNode || node.Content[i-1].Value != "sweep":
+		case node.Kind != yaml.MappingNode || node.Content[i-1].Value != "sweep" && node.Content[i-1].Value != "parameters":
 			eachKey(child, visit)
 		}
 	}

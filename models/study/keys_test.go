@@ -264,6 +264,8 @@ func TestEveryKeyIsAmongTheChanges(t *testing.T) {
 	for _, refused := range []string{"name", "steps", "until_error"} {
 		delete(missing, "damage.with."+refused+".")
 	}
+	// A search stores nothing under keys of its own: it only chooses the values of the others.
+	maps.DeleteFunc(missing, func(path string, _ bool) bool { return strings.HasPrefix(path, "search.") })
 	for _, c := range changes {
 		key, _, _ := strings.Cut(strings.NewReplacer(".0.", ".", ".1.", ".").Replace(c.set), "=")
 		maps.DeleteFunc(missing, func(path string, _ bool) bool { return strings.HasPrefix(key+".", path) })
