@@ -11,14 +11,19 @@ import (
 // Gather fills in the cases from what each recording's job gave. A recording that gave no sample
 // is an error, unless the cohort allows exclusions.
 func (c *Cohort) Gather(form string, products []*Prepared) error {
-	c.Form, c.Cases, c.Outcomes = form, nil, nil
+	c.Form, c.Cases, c.Outcomes, c.Steps = form, nil, nil, 0
 	var unusable string
 	for i, product := range products {
 		outcome := product.Outcome
 		if outcome.Unusable == "" && len(product.Places) == 0 {
 			outcome.Unusable = fmt.Sprintf("gives no sample (%d rejected, %d reaching past the recording)", outcome.Rejected, outcome.Incomplete)
 		}
-		if c.Outcomes = append(c.Outcomes, outcome); outcome.Unusable == "" {
+		// The longest sample shapes a model, so the test cohort has no say in it.
+		external := c.Recordings[i].External
+		if outcome.Unusable == "" && external && product.Longest > c.Steps {
+			outcome.Unusable = "has longer samples than any of the training cohort; cut both alike with preprocess.window_s, or save equally long epochs"
+		}
+		if c.Outcomes = append(c.Outcomes, outcome); outcome.Unusable == "" && !external {
 			c.Steps, c.SecondsPerStep = max(c.Steps, product.Longest), 1/product.Rate/float64(c.Encoder.StepsPerValue())
 		}
 		switch {

@@ -40,6 +40,7 @@ func (j *Job) measure(ctx context.Context, signal recording.Reader, emit func(re
 	var err error
 	prepared.Tally, err = cut(ctx, signal, &j.Job, func(sample *prepare.Sample) error {
 		prepared.Places = append(prepared.Places, Place{sample.Onset, sample.Stretch, sample.Class})
+		prepared.Longest = max(prepared.Longest, len(sample.Signals[0]))
 		if err := m.add(sample); err != nil || len(j.Events) == 0 {
 			return err
 		}
