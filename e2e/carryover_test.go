@@ -97,7 +97,7 @@ func (l lab) writeSite(site string, people []participant, h habit) {
 		case "vhdr":
 			l.writeBrainVision(name, m)
 		case "csv":
-			l.writeText(name+".csv", m)
+			l.writeRows(name+".csv", m)
 		default:
 			l.writeEDF(name+".edf", m)
 		}
@@ -117,7 +117,7 @@ func (l lab) writeBrainVision(name string, m *recording.Memory) {
 	l.write(name+".eeg", string(data))
 }
 
-func (l lab) writeText(name string, m *recording.Memory) {
+func (l lab) writeRows(name string, m *recording.Memory) {
 	var text []byte
 	for _, channel := range m.Head.Channels {
 		text = append(text, channel.Name+","...)
@@ -137,7 +137,7 @@ func (l lab) externalScores(class string) (scores map[string][]float64, accuracy
 	got := l.run("study.yaml")
 	scores = map[string][]float64{}
 	for _, row := range l.predictions(got, map[string]string{}) {
-		p, err := strconv.ParseFloat(row["p_"+class], 64)
+		p, err := strconv.ParseFloat(row["score_"+class], 64)
 		if err != nil || !(p >= 0 && p <= 1) || !strings.HasPrefix(row["subject"], "away") {
 			l.Fatalf("not a test subject's probability: %v", row)
 		}
