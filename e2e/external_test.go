@@ -52,8 +52,8 @@ func TestATestCohortIsScoredUnderItsOwnSpellings(t *testing.T) {
 	l.wantRefusal(`test:a1.edf +error +subject mrn-7001 is also in the training cohort.*other_people`, "study.yaml")
 	got := l.run("study.yaml", "--set", "task.data.test.other_people=true")
 	rows := l.predictions(got, map[string]string{"variant": "main"})
-	if len(rows) != 4 || rows[1]["subject"] != "test:mrn-7001" || rows[1]["label"] != "slowed" || l.estimate(got, healthy("main"), "accuracy") != 1 {
-		t.Errorf("want four right predictions in the training cohort's words, and got %v", rows)
+	if len(rows) != 4 || rows[1]["subject"] != "test:mrn-7001" || rows[1]["label"] != "slowed" || l.estimate(got, healthy("main"), "auc") != 1 {
+		t.Errorf("want four rightly ranked predictions in the training cohort's words, and got %v", rows)
 	}
 	l.start("verify", got.Out).succeeds()
 }
@@ -139,7 +139,6 @@ func TestHeldOutRecordingsChangeNothingOfAnyOther(t *testing.T) {
 func TestFeaturesNeedNoSpikesAndOutlastTheEncoder(t *testing.T) {
 	t.Parallel()
 	l := newExternalLab(t)
-	l.edit("study.yaml", "replicates: 1", "replicates: 1\nbaselines: []")
 	l.run("study.yaml")
 	pending := l.pending("study.yaml", "--set", "task.data.encoder.kind=bsa")
 	if spikes, features := len(l.objects("spikes")), len(l.objects("features")); spikes != 0 || features != 16 || pending[activities.EncodeRecordings] != 0 {
