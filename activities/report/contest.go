@@ -11,6 +11,8 @@ const (
 	significance = 0.05
 	// fewestShuffles is how many a permutation test needs for p to reach 0.05.
 	fewestShuffles = 19
+	// Resampling fewer than fewestUnits decides nothing: all five favour one side by luck once in 16 times.
+	fewestUnits = 6
 )
 
 // standing is how a healthy classifier's headline score compares with a rival's.
@@ -55,14 +57,19 @@ func (s *study) contests(v *results.Variant) []contest {
 			difference: s.differenceFrom(start, m, results.VersusBaseline, name),
 		})
 	}
+	review := s.review(v)
+	// Resampling leaves out the luck of fitting, so a permutation test has the last word on chance.
+	isPermuted := review.Permutation != nil && review.Permutation.Shuffles >= fewestShuffles
 	for i, c := range all {
-		if survivesCorrection(c.difference) {
-			all[i].standing = [...]standing{worse, undecided, better}[1+direction(c.difference.Interval)]
+		switch sign := direction(c.difference.Interval); {
+		case !survivesCorrection(c.difference):
+		case i == 0 && sign > 0 && isPermuted:
+			if review.Permutation.P <= significance {
+				all[i].standing = better
+			}
+		case review.Units >= fewestUnits:
+			all[i].standing = [...]standing{worse, undecided, better}[1+sign]
 		}
-	}
-	// Resampling leaves out the luck of fitting, so a permutation test has the last word.
-	if test := s.review(v).Permutation; all[0].standing == better && test != nil && test.Shuffles >= fewestShuffles && test.P > significance {
-		all[0].standing = undecided
 	}
 	return all
 }

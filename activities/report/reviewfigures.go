@@ -22,7 +22,11 @@ func (p *page) writeReviewFigures(v *results.Variant) {
 		write(chart, "reliability", caption)
 	}
 	if len(r.Fits) > 0 {
-		write(fitChart(r), "predicted", fmt.Sprintf("Held-out predictions for %d of %s, averaged over replicates.", len(r.Fits), counted(r.Cases, "case")))
+		shown := counted(r.Cases, "case")
+		if len(r.Fits) < r.Cases {
+			shown = fmt.Sprintf("%d of %s", len(r.Fits), shown)
+		}
+		write(fitChart(r), "predicted", "Held-out predictions for "+shown+", averaged over replicates.")
 	}
 	if m := headline(v); r.Permutation != nil {
 		write(nullChart(r.Permutation, m), "shuffled", permutationSentence(r.Permutation, unitOf(m)))
@@ -67,7 +71,10 @@ func (s *study) rocChart(v *results.Variant) (figure.Chart, string) {
 			add("network", class)
 		}
 	}
-	caption := fmt.Sprintf("%d of %d classes, each against the rest", len(chart.Lines), len(r.Classes))
+	caption := "Each class against the rest"
+	if len(r.Classes) > figure.Hues {
+		caption = fmt.Sprintf("Each of the first %d classes against the rest", figure.Hues)
+	}
 	if len(r.Classes) == 2 {
 		caption = "Telling " + brief(r.Reliability.Class) + " from the other class"
 		for _, name := range v.Against {

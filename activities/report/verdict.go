@@ -103,6 +103,9 @@ func (s *study) evidence(v *results.Variant) []string {
 		lines = append(lines, c.sentence(u))
 	}
 	lines = slices.Insert(lines, 2, permutationSentence(review.Permutation, u))
+	if review.Units < fewestUnits {
+		lines = append(lines, fmt.Sprintf("With only %s to resample, the intervals are too narrow and decide nothing.", counted(review.Units, review.Unit)))
+	}
 	if people := len(review.Neighbourhoods); people > 0 && len(review.Classes) > 0 {
 		alike := slices.DeleteFunc(slices.Clone(review.Neighbourhoods), func(n results.Neighbourhood) bool { return !n.OneClass })
 		lines = append(lines, fmt.Sprintf("For %d of %d people the nearest cohort had one class only, which was then the prediction; neighbours.csv lists the cohorts.", len(alike), people))

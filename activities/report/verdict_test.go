@@ -63,6 +63,14 @@ func TestAPermutationTestHasTheLastWordIfItIsLargeEnough(t *testing.T) {
 	wantAll(t, verdict(b.Findings), "model earned its place", "too few for p to reach 0.05")
 }
 
+func TestTooFewUnitsDecideNothing(t *testing.T) {
+	b := contested(0.05, -0.05)
+	b.Reviews[0].Units = 5
+	wantAll(t, verdict(b.Findings), "it is not shown to beat chance.", "With only 5 subjects to resample")
+	b.Reviews[0].Permutation = &results.Permutation{Shuffles: 99, P: 0.01}
+	wantAll(t, verdict(b.Findings), "it beats chance, but is not shown to beat any baseline.")
+}
+
 func TestVerdictSaysWhomItIsOf(t *testing.T) {
 	b := contested(0.05, 0.05)
 	b.Reviews[0].Scope = results.External
@@ -74,7 +82,7 @@ func TestVerdictSaysWhomItIsOf(t *testing.T) {
 func TestVerdictCountsASweep(t *testing.T) {
 	b := contested(0.05, 0.05)
 	b.network("small", 0.7, 0, nil)
-	b.Reviews = append(b.Reviews, results.Review{Variant: "small"})
+	b.Reviews = append(b.Reviews, results.Review{Variant: "small", Units: 60})
 	b.rival("small", "", around(0.2, 0.02), 0.001)
 	b.rival("small", "baseline/spectra", around(-0.2, 0.02), 0.001)
 	wantAll(t, verdict(b.Findings), "Of 2 variants, 2 beat chance, 1 also beat every baseline, and 1 did worse than a baseline.",
