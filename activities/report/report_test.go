@@ -137,7 +137,7 @@ func decodePNG(t *testing.T, uri []byte) *image.Paletted {
 }
 
 func TestOutputChangesOnlyWithRevision(t *testing.T) {
-	golden := map[int]string{9: "3c8435e78e9355c90cbe9e5adc8b5557d84ab2878aaaa6f2a19cfa279f84b1fe"}
+	golden := map[int]string{10: "4c63718b020fe21dbacce56f1b981b6ea175d95039b9bd3c8a0ad82ef0861a30"}
 	digest := sha256.New()
 	all := shapes()
 	for _, name := range slices.Sorted(maps.Keys(all)) {
