@@ -113,5 +113,9 @@ func (e *Examined) examineImage(m *member) {
 		m.entry.Signal = cohort.Digest(m.voxels.Digest, m.image.Grid, e.layoutDigest, m.seconds, m.runs, first)
 		m.entry.Seconds = min(float64(m.image.Volumes)*m.seconds, cmp.Or(first, math.Inf(1)))
 		m.entry.Values = int64(m.image.Volumes) * int64(len(e.Cohort.Channels))
+		for run, volumes := 1, 0; run < len(m.runs); run++ {
+			volumes += m.runs[run-1]
+			m.entry.RunOnsets = append(m.entry.RunOnsets, float64(volumes)*m.seconds)
+		}
 	}
 }

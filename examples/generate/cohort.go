@@ -27,3 +27,17 @@ func writeCohort() {
 	write(folder+"participants.tsv", []byte(participants))
 	write(folder+"dataset_description.json", []byte(`{"Name": "Synthetic resting EEG, made by formula", "BIDSVersion": "1.9.0"}`+"\n"))
 }
+
+// writeEvokedCohort writes a manifest and the recordings of an oddball experiment.
+func writeEvokedCohort() {
+	const folder, people, stimuli = "synthetic-evoked/", 8, 48
+	manifest := "path,subject\n"
+	for i := range people {
+		subject := fmt.Sprintf("sub-%02d", i+1)
+		manifest += fmt.Sprintf("%s.edf,%[1]s\n", subject)
+		var file bytes.Buffer
+		check(edf.Write(&file, synthetic.Person{Seed: uint64(100 + i)}.Oddball(0, []string{"Fz", "Cz", "Oz", "Pz"}, 100, stimuli)))
+		write(folder+subject+".edf", file.Bytes())
+	}
+	write(folder+"cohort.csv", []byte(manifest))
+}

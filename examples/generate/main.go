@@ -18,6 +18,7 @@ func main() {
 	writeFaces()
 	writeWeights()
 	writeCohort()
+	writeEvokedCohort()
 	writeObservations()
 	writeOutcomes()
 }

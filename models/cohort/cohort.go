@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"sort"
 	"strings"
 
 	"github.com/lesionlab/lesionlab/models/encode"
@@ -59,7 +60,9 @@ type Recording struct {
 	// Class is -1 if the recording as a whole has none.
 	Class  int             `json:"class"`
 	Events []prepare.Event `json:"events,omitempty"`
-	Bad    []int           `json:"bad,omitempty"`
+	// RunOnsets holds when each of an image's runs after the first begins.
+	RunOnsets []float64 `json:"run_onsets,omitempty"`
+	Bad       []int     `json:"bad,omitempty"`
 	// Cells holds its value in each of Request.Columns, by name.
 	Cells map[string]string `json:"cells,omitempty"`
 }
@@ -127,7 +130,8 @@ func (c *Cohort) Foresee(form string) {
 			c.Cases = append(c.Cases, Case{Recording: i, Count: max(1, int(r.Seconds/max(c.Preprocess.Window, 1))), Class: r.Class})
 		}
 		for k, event := range r.Events {
-			c.Cases = append(c.Cases, Case{Recording: i, First: k, Count: 1, Class: event.Class, Onset: event.Onset})
+			run := sort.Search(len(r.RunOnsets), func(n int) bool { return r.RunOnsets[n] > event.Onset+c.Preprocess.Delay })
+			c.Cases = append(c.Cases, Case{Recording: i, First: k, Count: 1, Class: event.Class, Stretch: run, Onset: event.Onset})
 		}
 	}
 }
