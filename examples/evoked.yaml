@@ -4,8 +4,6 @@ name: evoked
 description: Three models tell rare from usual stimuli in the synthetic EEG of people they have not seen.
 replicates: 3
 
-model: {kind: classical, learner: stumps}
-
 task:
   kind: classify
   data:
