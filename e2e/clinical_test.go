@@ -83,8 +83,8 @@ func TestReferenceP300IsFoundInRunsLeftOut(t *testing.T) {
 	l.must(err)
 	l.write("cohort.csv", "path,subject\n"+strings.Join(runs, ",s1\n")+",s1\n")
 	l.write("p300.yaml", byRunStudy)
-	got := l.run("p300.yaml", "--set", `task.data.classes=["2", "1"]`, "--set", "model={kind: classical, learner: stumps}")
-	l.wantAtLeast(got, "main", "auc", 0.73)
+	got := l.run("p300.yaml", "--set", `task.data.classes=["2", "1"]`)
+	l.wantAtLeast(got, "baseline/stumps", "auc", 0.73)
 }
 
 func TestReferenceFacesAndHousesAreToldApartInRunsLeftOut(t *testing.T) {

@@ -80,7 +80,7 @@ func TestBaselinesSuitTheRecordings(t *testing.T) {
 		want    string
 	}{
 		{"{kind: reservoir}", prepare.Windows, "spectra band-power encoder covariates"},
-		{"{kind: reservoir}", prepare.Epochs, "waveform encoder covariates"},
+		{"{kind: reservoir}", prepare.Epochs, "waveform stumps encoder covariates"},
 		{"{kind: reservoir, cube: none}", prepare.Volumes, "voxels covariates"},
 		{"{kind: feedforward}", prepare.Windows, "spectra band-power logistic covariates"},
 		{"{kind: classical}", prepare.Windows, "band-power covariates"},

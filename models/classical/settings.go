@@ -82,6 +82,9 @@ func (d *design) Baselines() []family.Baseline {
 		if data.Table != "" && m.Features == "" {
 			return b.Name == m.Learner && isDefault
 		}
+		if b.Name == stumpsLearner {
+			return m.Learner == stumpsLearner && cmp.Or(m.Features, b.Form) == b.Form
+		}
 		isUsual := m.Features == "" && b.Form == b.Name
 		return m.Learner == ridgeLearner && isDefault && (b.Name == m.Features || isUsual)
 	})
@@ -95,6 +98,7 @@ func Baselines(data *classify.Data, others ...family.Baseline) (baselines []fami
 		for _, form := range []string{cohort.Spectra, cohort.BandPower, cohort.Waveform, cohort.Voxels} {
 			baselines = append(baselines, family.Baseline{Name: form, Model: "{kind: classical, features: " + form + "}", Form: cohort.SourceOf(form)})
 		}
+		baselines = append(baselines, family.Baseline{Name: stumpsLearner, Model: "{kind: classical, features: waveform, learner: stumps}", Form: cohort.Waveform})
 	case data.Target != "":
 		baselines = []family.Baseline{{Name: ridgeLearner, Model: "{kind: classical}"}}
 	case !slices.ContainsFunc(others, func(b family.Baseline) bool { return b.Name == logisticLearner }):
