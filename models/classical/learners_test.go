@@ -60,10 +60,10 @@ func TestLogisticRegressionAgreesWithScikitLearn(t *testing.T) {
 }
 
 // The values are from scikit-learn's gradient boosting with n_estimators=150, max_depth=1 and balanced
-// sample weights. With 30 rows, binning loses no threshold.
+// sample weights. With 30 rows, binning loses no threshold, and at these widths no two splits tie.
 func TestStumpsAgreeWithScikitLearn(t *testing.T) {
-	for count, second := range map[int][]float64{2: {0.069775, 0.778136, 0.019558, 0.641022}, 3: {0.078941, 0.805791, 0.091995, 0.052825}} {
-		x, all, classes := problem(30, 4, count)
+	for count, second := range map[int][]float64{2: {0.045932, 0.748893, 0.078396, 0.621339}, 3: {0.078941, 0.805791, 0.091995, 0.052825}} {
+		x, all, classes := problem(30, count+1, count)
 		wantOutput(t, &Fitted{Stumps: boostClasses(x, all, classes)}, x, count, second, 1e-5)
 	}
 	x, all, classes := problem(30, 4, 3)
