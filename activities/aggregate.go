@@ -69,11 +69,9 @@ func (l *Library) aggregate(ctx context.Context, plan *study.Plan) (*results.Fin
 		if err != nil {
 			return nil, nil, err
 		}
-		named := analysis.Attributions(block, stored.records)
-		if attributions = append(attributions, named...); named[0].Replicate == 0 {
-			findings.Attributions = append(findings.Attributions, named[0])
-		}
+		attributions = append(attributions, analysis.Attributions(block, stored.records)...)
 	}
+	findings.Attributions = analysis.ShownAttributions(attributions)
 	return findings, files, errors.Join(trials.Close(), curves.Close(),
 		tables.WritePredictionsCSV(files[predictionsFile], predictions), tables.WriteAttributionCSV(files[attributionFile], attributions))
 }

@@ -21,7 +21,7 @@ var stageTitles = map[string]string{
 	activities.PrepareInputs:     "Preparing inputs",
 	activities.TrainHealthy:      "Training healthy networks",
 	activities.DamageAndEvaluate: "Damaging and evaluating",
-	activities.Attribute:         "Ranking synapses and neurons",
+	activities.Attribute:         "Finding what performance rests on",
 	activities.Aggregate:         "Computing statistics",
 	activities.WriteReport:       "Writing the report",
 }

@@ -64,10 +64,10 @@ func (a attribution) valueTitle() string {
 	return a.unit().changeTitle(brief(a.metric.Label) + ": contribution")
 }
 
-func (a attribution) title() string { return brief(a.Elements) + " by " + brief(a.Method) }
+func (a attribution) title() string { return a.plural() + " by " + brief(a.Method) }
 
 // top lists the largest contributions, equal ones in their own order.
-func (a attribution) top() []results.Contribution {
+func (a attribution) top(most int) []results.Contribution {
 	var top []results.Contribution
 	for _, c := range a.Contributions {
 		place := len(top)
@@ -75,7 +75,7 @@ func (a attribution) top() []results.Contribution {
 			place--
 		}
 		top = slices.Insert(top, place, c)
-		top = top[:min(len(top), topElements)]
+		top = top[:min(len(top), most)]
 	}
 	return top
 }
@@ -83,8 +83,11 @@ func (a attribution) top() []results.Contribution {
 func (s *study) attributionHighlights() []string {
 	var lines []string
 	for _, a := range s.attributions() {
-		top := a.top()
+		top := a.top(2)
 		opening := fmt.Sprintf("Among the first replicate’s %d %s,", len(a.Contributions), a.title())
+		if a.ofGroups() {
+			opening = fmt.Sprintf("Among the %d %s, scored by %s,", len(a.Contributions), a.title(), brief(a.metric.Label))
+		}
 		if top[0].Value <= 0 {
 			lines = append(lines, opening+" none has a value above zero.")
 			continue
@@ -114,7 +117,7 @@ func (a attribution) sumSentences() string {
 	}
 	u := a.unit()
 	text += fmt.Sprintf(" %s is %s with all of these %s and %s with none, a difference of %s.", brief(a.metric.Label),
-		u.score(&a.Intact), brief(a.Elements), u.score(&a.Empty), a.amount(a.Intact-a.Empty))
+		u.score(&a.Intact), a.plural(), u.score(&a.Empty), a.amount(a.Intact-a.Empty))
 	if a.Method == "single-lesion" {
 		text += " Single lesions need not add up to it, since elements may depend on or stand in for each other."
 	}
@@ -123,15 +126,23 @@ func (a attribution) sumSentences() string {
 
 func (p *page) writeAttributions() {
 	all := p.attributions()
-	note := "What one network, the first replicate, rests on. Another replicate learns other weights and has another map."
-	if len(all) > maxAttributions {
-		note += fmt.Sprintf(" To keep the page small, it shows the first %d of %d attributions.", maxAttributions, len(all))
+	if slices.ContainsFunc(all, attribution.ofGroups) {
+		p.writeNote(groupsNote)
 	}
-	p.writeNote(note)
+	if slices.ContainsFunc(all, func(a attribution) bool { return !a.ofGroups() }) {
+		p.writeNote("Synapses and neurons are those of one network, the first replicate. Another replicate learns other weights and has another map.")
+	}
+	if len(all) > maxAttributions {
+		p.writeNote(fmt.Sprintf("To keep the page small, it shows the first %d of %d attributions.", maxAttributions, len(all)))
+	}
 	tilesLeft := maxTiles
 	for _, a := range all[:min(len(all), maxAttributions)] {
 		variant := p.variantLabel(p.variant(a.Variant))
 		p.Printf("<h3>%s</h3>\n<p>%s %s</p>\n", withNote(a.title(), brief(variant)), a.Methods, a.sumSentences())
+		if a.ofGroups() {
+			p.writeGroupMaps(a, variant)
+			continue
+		}
 		omitted := 0
 		p.writeGallery(func() {
 			for _, m := range a.maps() {
@@ -151,7 +162,7 @@ func (p *page) writeAttributions() {
 		if omitted > 0 {
 			p.writeNote("To keep the page small, it leaves out " + counted(omitted, "map") + " here.")
 		}
-		p.writeGroup("", []table{a.table()})
+		p.writeGroup("", []table{a.table(topElements)})
 	}
 }
 
@@ -173,8 +184,8 @@ func (a attribution) maps() []figure.HeatMap {
 	return maps
 }
 
-func (a attribution) table() table {
-	top := a.top()
+func (a attribution) table(rows int) table {
+	top := a.top(rows)
 	t := table{
 		title:  fmt.Sprintf("The top %d of %d", len(top), len(a.Contributions)),
 		labels: 1, header: []string{"Element", a.valueTitle(), "Standard error"},
@@ -186,6 +197,9 @@ func (a attribution) table() table {
 			row[2].text = a.number(c.StandardError)
 		}
 		t.rows = append(t.rows, row)
+	}
+	if a.ofGroups() && len(top) == len(a.Contributions) {
+		t.title = "All " + a.plural()
 	}
 	if !sampled {
 		t.footnote = "No value has a sampling error."

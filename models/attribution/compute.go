@@ -20,7 +20,7 @@ type Subjects struct {
 	Replicates family.Span
 }
 
-// Result is one replicate's attribution of its headline metric.
+// Result is one replicate's attribution of the request's metric.
 type Result struct {
 	// Intact and Empty are the performance with all of the elements and with none.
 	Intact, Empty          float64
@@ -44,7 +44,7 @@ func Compute(ctx context.Context, subjects Subjects, request Request) ([]Result,
 		return g.results, nil
 	case request.Method == SingleLesion:
 		return g.results, g.removeEach(ctx, everything)
-	case g.count <= mostEnumerated:
+	case request.isExact(g.count):
 		return g.results, g.enumerate(ctx)
 	default:
 		return g.results, g.sampleOrders(ctx)
@@ -59,10 +59,19 @@ type game struct {
 	results []Result
 	lesions []*damage.Lesion
 	scores  []float64
+	// members lists the synapses or neurons of each replicate's groups. It is nil for single elements.
+	members   [][][]uint32
+	ofNeurons bool
 }
 
 func newGame(subjects Subjects, request Request) *game {
-	g := &game{Subjects: subjects, request: request, count: request.Count(subjects.Profile)}
+	g := &game{Subjects: subjects, request: request, count: request.Count(subjects.Profile), ofNeurons: request.ofNeurons()}
+	if grouping := request.Grouping(g.Profile); grouping != nil {
+		g.ofNeurons = grouping.OfNeurons
+		for replicate := g.Replicates.First; replicate < g.Replicates.End; replicate++ {
+			g.members = append(g.members, grouping.Members(random.Replicate(g.Seed, replicate)))
+		}
+	}
 	g.scores = make([]float64, g.Replicates.Len()*len(g.Profile.Metrics))
 	for range g.Replicates.Len() {
 		g.results = append(g.results, Result{Values: make([]float64, g.count), StandardErrors: make([]float64, g.count)})
@@ -75,8 +84,15 @@ func newGame(subjects Subjects, request Request) *game {
 }
 
 func (g *game) remove(replicate int, elements []uint32, deepens bool) {
+	if g.members != nil {
+		var members []uint32
+		for _, group := range elements {
+			members = append(members, g.members[replicate][group]...)
+		}
+		elements = members
+	}
 	lesion := g.lesions[replicate*g.Profile.Networks]
-	if lesion.Deepens = deepens; g.request.ofNeurons() {
+	if lesion.Deepens = deepens; g.ofNeurons {
 		lesion.Lost = elements
 	} else {
 		lesion.Cut = elements
@@ -87,9 +103,9 @@ func (g *game) play(ctx context.Context, note func(replicate int, performance fl
 	if err := g.Networks.Evaluate(ctx, g.lesions, nil, g.scores); err != nil {
 		return err
 	}
-	headline := g.Profile.Headline()
+	metric := g.request.Metric(g.Profile)
 	for r := range g.results {
-		note(r, g.scores[r*len(g.Profile.Metrics)+headline])
+		note(r, g.scores[r*len(g.Profile.Metrics)+metric])
 	}
 	return ctx.Err()
 }

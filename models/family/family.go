@@ -81,6 +81,8 @@ type Profile struct {
 	// Rewired takes the place of Atlas in a family whose wiring differs between replicates.
 	// Its source is random.Replicate(seed, replicate).
 	Rewired func(source random.Source) Atlas
+	// Groups, if set, returns the Channels, Bands or Regions, or nil if the model has none of that kind.
+	Groups func(kind string) *Grouping
 	// LearningEpochs lists the epochs of a learning curve. If there are any, Networks is a Learner.
 	LearningEpochs []int
 	// Cohort is set for a task that classifies cases. Networks is then a Predictor.

@@ -18,7 +18,7 @@ type Findings struct {
 	Survival    []Survival   `json:"survival,omitempty"`
 	// Scenes show the first replicate in a few untreated conditions.
 	Scenes []Illustration `json:"scenes,omitempty"`
-	// Attributions show the first replicate of each variant, once for each method.
+	// Attributions show the first replicate of each variant, or for groups the mean, once for each method.
 	Attributions []Attribution `json:"attributions,omitempty"`
 	Cohorts      []Cohort      `json:"cohorts,omitempty"`
 	// Reviews has one for each variant that classifies cases.

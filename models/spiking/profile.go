@@ -34,6 +34,7 @@ func (m *model) Profile() family.Profile {
 		if m.genes != nil {
 			profile.Layout.Genes = m.genes.Names()
 		}
+		profile.Groups = m.grouping
 		profile.Rewired = func(replicate random.Source) family.Atlas { return m.atlas(c.Wire(replicate)) }
 		secondsPerStep += 2e-10*float64(c.Neurons) + 3e-11*float64(c.Synapses)
 		secondsEach += 2e-8 * float64(c.Synapses)

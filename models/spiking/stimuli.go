@@ -33,6 +33,7 @@ type stimuli struct {
 	steps, samplesPerCase   int
 	secondsPerStep          float64
 	methods                 string
+	recorded                *cohort.Cohort
 	read                    func(ctx context.Context, replicate random.Source, batch int, visit func(stimulus) error) error
 }
 
@@ -131,8 +132,8 @@ func listedStimuli(table *dataset.Table, t *taskSettings, lines int) (*stimuli, 
 // used is nil, the channels that it does not mark are silent.
 func recordedStimuli(c *cohort.Cohort, used []bool) *stimuli {
 	s := &stimuli{
-		feed:  cube.Feed{Lines: c.Lines(), Channels: c.Channels, Voxels: c.HasImages(), Space: c.Space},
-		cases: len(c.Cases), batches: len(c.Recordings), steps: c.Steps, secondsPerStep: c.SecondsPerStep, methods: c.Describe(cohort.Trains),
+		feed:     cube.Feed{Lines: c.Lines(), Channels: c.Channels, Voxels: c.HasImages(), Space: c.Space},
+		recorded: c, cases: len(c.Cases), batches: len(c.Recordings), steps: c.Steps, secondsPerStep: c.SecondsPerStep, methods: c.Describe(cohort.Trains),
 	}
 	firstNumbers, ranges := make([]int, len(c.Cases)), c.CasesOf()
 	for i, one := range c.Cases {

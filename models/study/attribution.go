@@ -27,16 +27,25 @@ func (a *Arm) checkAttribution() error {
 	if a.Attribution == nil {
 		return nil
 	}
-	for i, request := range a.Attribution.Requests() {
-		if slices.Index(a.Attribution.Methods, request.Method) < i {
-			return settings.Problemf("methods", "%s is given twice", request.Method)
-		}
+	if err := cmp.Or(refuseRepeats("methods", a.Attribution.Methods), refuseRepeats("elements", a.Attribution.Elements)); err != nil {
+		return err
+	}
+	for _, request := range a.Attribution.Requests() {
 		if err := request.Check(&a.Profile); err != nil {
 			return err
 		}
 		if count := request.Count(&a.Profile); count*a.attributedReplicates() > mostValues {
 			return settings.Problemf("replicates", "%d %s in each of %d replicates is more than the limit of %d values; rank neurons, or fewer replicates",
 				count, request.Elements, a.attributedReplicates(), mostValues)
+		}
+	}
+	return nil
+}
+
+func refuseRepeats(key string, words []string) error {
+	for i, word := range words {
+		if slices.Index(words, word) < i {
+			return settings.Problemf(key, "%s is given twice", word)
 		}
 	}
 	return nil

@@ -27,7 +27,7 @@ type file struct {
 	Task        settings.Section      `json:"task" required:"yes" help:"What it learns and how it is scored."`
 	Damage      []damage.Entry        `json:"damage" help:"What it suffers. Each level of each entry is one condition."`
 	Repair      []repair.Entry        `json:"repair" help:"Treatments, each tried in every condition."`
-	Attribution *attribution.Settings `json:"attribution" help:"Find the synapses or neurons that performance rests on."`
+	Attribution *attribution.Settings `json:"attribution" help:"Find the synapses, neurons, channels, bands or regions that performance rests on."`
 	Rank        *Rank                 `json:"rank" help:"Rank the variants of the sweep, and confirm the winner on fresh replicates."`
 	Search      *searchSection        `json:"search" help:"Search for better settings or features, and report the result on cases or replicates that the search never saw."`
 	Sweep       settings.Section      `json:"sweep" help:"Keys such as model.rule, each with a list of values. Every combination is a variant."`

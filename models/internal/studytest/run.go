@@ -26,7 +26,7 @@ type Output struct {
 	Series      []results.Series
 	Traces      []results.Trace
 	Predictions []results.Predictions
-	// Attributed has every replicate's attributions, where the findings have only the first's.
+	// Attributed has every replicate's attributions, where the findings have the first's or the mean.
 	Attributed []results.Attribution
 }
 
@@ -53,11 +53,9 @@ func (s Study) Tabulate(t testing.TB) *Output {
 		healthy.Replicates.End = block.Piece.Replicates.End
 		records, err := trial.Attribute(t.Context(), healthy, block.Piece.Replicates.First, block.Request)
 		Must(t, err)
-		named := analysis.Attributions(block, records)
-		if output.Attributed = append(output.Attributed, named...); named[0].Replicate == 0 {
-			output.Attributions = append(output.Attributions, named[0])
-		}
+		output.Attributed = append(output.Attributed, analysis.Attributions(block, records)...)
 	}
+	output.Attributions = analysis.ShownAttributions(output.Attributed)
 	return output
 }
 
