@@ -60,6 +60,7 @@ func (m *model) Profile() family.Profile {
 		Methods: m.describe(), Metrics: m.cases.Metrics(), Cohort: m.cases, Networks: m.cases.Folds, Batch: 1,
 		Layout: damage.Layout{Synapses: width, Insensitive: "a classical method has no neurons"},
 		Atlas:  family.Atlas{Synapse: m.site, Ends: func(int) (from, to int) { return -1, -1 }},
+		Groups: m.grouping,
 		// A checkpoint holds nothing, since fitting is quick.
 		SameWhenHealthy: true,
 		Seconds:         1e-8*float64(rows*width) + 1e-6*float64(rows),

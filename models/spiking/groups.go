@@ -17,6 +17,9 @@ func (m *model) grouping(kind string) *family.Grouping {
 	}
 	grouping := groups.OfInputs(recorded, kind, m.cube.Inputs, func(line int) (int, string) {
 		channel, band, _ := recorded.Line(line)
+		if c, classifies := m.exam.(*classification); classifies && !c.cases.Used[channel] {
+			return -1, ""
+		}
 		return channel, band
 	}, "Removing one cuts the synapses by which its spikes enter the cube.")
 	if grouping == nil {
