@@ -12,7 +12,7 @@ const (
 	maxGroupRows = 128
 )
 
-const groupsNote = "Each value is the performance that a trained model loses when a group is removed and nothing is fitted again. " +
+const groupsNote = "Each value is the performance that a trained model loses when a group is removed. A cube’s readout is fitted again, and a classical model is not. " +
 	"Redundant channels, bands or regions hide each other’s single-lesion effect, so a value near zero does not show that a group carries nothing; " +
 	"Shapley values share the credit among them. The maps describe the model, not where in the brain a condition lies."
 

@@ -22,9 +22,12 @@ func (r Request) Grouping(profile *family.Profile) *family.Grouping {
 
 // Metric returns the place of the metric that is shared out. For a classifier's groups that is AUC:
 // losing a whole group shifts every score, and a frozen readout's accuracy mostly measures that shift.
+// A cube's readout is refitted, since each fold's shifts by its own amount, which spoils a pooled AUC too.
 func (r Request) Metric(profile *family.Profile) int {
-	if auc := slices.IndexFunc(profile.Metrics, func(m results.Metric) bool { return m.Name == "auc" }); auc >= 0 && r.OfGroups() {
-		return auc
+	for _, name := range []string{"refitted_auc", "refitted_r2", "auc"} {
+		if at := slices.IndexFunc(profile.Metrics, func(m results.Metric) bool { return m.Name == name }); at >= 0 && r.OfGroups() {
+			return at
+		}
 	}
 	return profile.Headline()
 }

@@ -77,7 +77,7 @@ func TestShapleyValuesOfGroupsFindAPlantedEffect(t *testing.T) {
 					top = append(top, site.Name)
 				}
 			}
-			if slices.Sort(top); !slices.Equal(top, want) || profile.Metrics[request.Metric(&profile)].Name != "auc" {
+			if slices.Sort(top); !slices.Equal(top, want) || !strings.HasSuffix(profile.Metrics[request.Metric(&profile)].Name, "auc") {
 				t.Errorf("%s: the top %s are %v of %.2f, want %v by AUC", model, kind, top, values, want)
 			}
 			studytest.Near(t, "the sum", sum, computed[0].Intact-computed[0].Empty, 1e-12)
