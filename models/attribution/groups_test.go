@@ -67,6 +67,9 @@ func TestShapleyValuesOfGroupsFindAPlantedEffect(t *testing.T) {
 		subjects := attribution.Subjects{Networks: built.Open(1), Profile: &profile, Seed: 1, Replicates: first}
 		subjects.Networks.Load(first, checkpoints)
 		for kind, want := range map[string][]string{family.Channels: {"O1", "O2"}, family.Bands: {"8-13 Hz"}, family.Regions: {"left occipital", "right occipital"}} {
+			if kind == family.Regions && form == cohort.Trains { // spikes spread to the neurons between O1 and O2
+				want = []string{"left occipital", "midline", "right occipital"}
+			}
 			request := attribution.NewRequest(attribution.Shapley, kind, 8)
 			computed, err := attribution.Compute(t.Context(), subjects, request)
 			studytest.Must(t, cmp.Or(request.Check(&profile), err))
