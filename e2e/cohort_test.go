@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lesionlab/lesionlab/activities"
 	"github.com/lesionlab/lesionlab/infra/formats/edf"
 	"github.com/lesionlab/lesionlab/internal/synthetic"
 	"github.com/lesionlab/lesionlab/models/recording"
@@ -50,10 +49,11 @@ func TestSpikesAreStoredOnceForEveryLaterStudy(t *testing.T) {
 	t.Parallel()
 	l := newCohortLab(t, 8)
 	l.start("encode", "cohort.csv", "--no-export").succeeds()
-	if pending := l.pending("cohort.yaml"); pending[activities.EncodeRecordings] != 0 || len(l.objects("spikes")) != 8 {
-		t.Fatalf("after encode the store has %d spike objects, and the study still needs %v", len(l.objects("spikes")), pending)
-	}
+	encoded, rewritten := len(l.objects("spikes")), l.noteObjects()
 	first := l.run("cohort.yaml")
+	if encoded != 8 || len(l.objects("spikes")) != 8 || len(rewritten()) > 0 {
+		t.Fatalf("encode stored %d spike objects, and the study left %d and rewrote %v", encoded, len(l.objects("spikes")), rewritten())
+	}
 	if predictions := l.read("results/cohort/predictions.csv"); !strings.Contains(predictions, "\nMRN-7003,p3.edf,0,") {
 		t.Errorf("predictions do not name their subjects:\n%.300s", predictions)
 	}
