@@ -14,4 +14,4 @@ task:
     cohort: synthetic-evoked/cohort.csv # made-up recordings; put your own BIDS folder or manifest here
     label: event # each stimulus is a case
     classes: [rare, usual]
-  split: {folds: 4}
+  split: {folds: 4, permutations: 0} # by subject; the permutation test is skipped, for speed

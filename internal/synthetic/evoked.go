@@ -16,7 +16,7 @@ func (p Person) Oddball(visit int, channels []string, rate float64, stimuli int)
 	rare := 0
 	for i := range stimuli {
 		if i%4 == 0 {
-			rare = i + int(draws.Below(4))
+			rare = i + draws.Below(4)
 		}
 		onset := float64(1 + i)
 		if i != rare {
