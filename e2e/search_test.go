@@ -92,3 +92,23 @@ func TestANestedSearchOfACohortIsReusedAndVerifies(t *testing.T) {
 	}
 	l.start("export", "results/search", "--variant", "main/fold-1", "--force").succeeds()
 }
+
+func TestASearchNeverSelectsOnTheTestCohort(t *testing.T) {
+	t.Parallel()
+	l := newCohortLab(t, 12)
+	l.write("search.yaml", cohortSearch)
+	var tables []string
+	for _, groups := range [][]string{{"typical", "slowed"}, {"slowed", "typical"}} {
+		manifest := "path,subject,group\n"
+		for i := 20; i < 26; i++ {
+			l.writeEDF(fmt.Sprintf("p%d.edf", i), restOf(i))
+			manifest += fmt.Sprintf("p%d.edf,other-%d,%s\n", i, i, groups[i%2])
+		}
+		l.write("test.csv", manifest)
+		l.run("search.yaml", "--set", "task.split=", "--set", "task.data.test=test.csv")
+		tables = append(tables, l.read("results/search/search.csv"))
+	}
+	if tables[0] != tables[1] || strings.Count(tables[0], "\n") != 1+10 {
+		t.Errorf("with the test cohort's labels exchanged, search.csv goes from\n%s\nto\n%s", tables[0], tables[1])
+	}
+}

@@ -4,7 +4,7 @@ name: search
 description: A search tunes a small network within each outer fold of 240 synthetic cases.
 replicates: 3
 
-model: {kind: feedforward, hidden: [4], epochs: 200}
+model: {kind: feedforward, hidden: [4], epochs: 200} # too few epochs for the default rate
 
 task:
   kind: classify

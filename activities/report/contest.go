@@ -52,6 +52,9 @@ func (s *study) contests(v *results.Variant) []contest {
 	m, start := headline(v), healthy(v, results.None)
 	all := []contest{{rival: "chance", score: m.Chance, difference: s.difference(start, m, results.VersusChance)}}
 	for _, name := range v.Against {
+		if name == results.UntunedBaseline { // it is the same model, and the search's verdict gives that difference
+			continue
+		}
 		all = append(all, contest{
 			rival: brief(name), score: s.score(healthy(s.variant(name), results.None), m).Estimate,
 			difference: s.differenceFrom(start, m, results.VersusBaseline, name),
@@ -96,8 +99,10 @@ func (c contest) sentence(u unit) string {
 	return fmt.Sprintf("%s it is %s: %s.", opening, c.standing, withNote(u.signed(*d.Estimate)+u.changeSuffix, evidence))
 }
 
-func permutationSentence(test *results.Permutation, u unit) string {
-	if test == nil {
+func (s *study) permutationSentence(test *results.Permutation, u unit) string {
+	if test == nil && s.Search != nil {
+		return "No permutation test was run, since each shuffle would have to repeat the search."
+	} else if test == nil {
 		return "No permutation test was run; task.split.permutations asks for one where the model allows it."
 	}
 	text := fmt.Sprintf("With labels shuffled, %d of %s scored as high (p %s; 95th percentile %s).",

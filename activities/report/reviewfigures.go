@@ -29,7 +29,7 @@ func (p *page) writeReviewFigures(v *results.Variant) {
 		write(fitChart(r), "predicted", "Held-out predictions for "+shown+", averaged over replicates.")
 	}
 	if m := headline(v); r.Permutation != nil {
-		write(nullChart(r.Permutation, m), "shuffled", permutationSentence(r.Permutation, unitOf(m)))
+		write(nullChart(r.Permutation, m), "shuffled", p.permutationSentence(r.Permutation, unitOf(m)))
 	}
 }
 

@@ -117,7 +117,7 @@ func (s *study) failedCandidates() string {
 
 func (s *study) progressChart() figure.Chart {
 	m, found := s.objective(), s.Search
-	chart := figure.Chart{Title: "Progress of the search", Unmarked: len(s.trails()[0].Generations) > 1}
+	chart := figure.Chart{Title: "Progress of the search", Unmarked: true}
 	inFold, overall := figure.Style{Hue: figure.Neutral}, figure.Style{Hue: 1}
 	lowest, highest := math.Inf(1), math.Inf(-1)
 	for i, trail := range s.trails() {
@@ -126,18 +126,21 @@ func (s *study) progressChart() figure.Chart {
 			line.Style = overall
 		}
 		var best results.Candidate
-		tried := 0
-		for _, generation := range trail.Generations {
-			for _, candidate := range generation {
-				if tried++; found.Beats(candidate, best) {
-					best = candidate
-				}
-			}
+		reach := func(tried int) {
 			if best.Score != nil {
 				point := unitOf(m).point(float64(tried), results.Interval{Estimate: best.Score})
 				line.Points, lowest, highest = append(line.Points, point), min(lowest, point.Y), max(highest, point.Y)
 			}
 		}
+		candidates := slices.Concat(trail.Generations...)
+		for before, candidate := range candidates {
+			if found.Beats(candidate, best) {
+				reach(before + 1)
+				best = candidate
+				reach(before + 1)
+			}
+		}
+		reach(len(candidates))
 		chart.Lines = append(chart.Lines, line)
 	}
 	if len(chart.Lines) > 1 {

@@ -102,7 +102,7 @@ func (s *study) evidence(v *results.Variant) []string {
 	for _, c := range s.contests(v) {
 		lines = append(lines, c.sentence(u))
 	}
-	lines = slices.Insert(lines, 2, permutationSentence(review.Permutation, u))
+	lines = slices.Insert(lines, 2, s.permutationSentence(review.Permutation, u))
 	if review.Units < fewestUnits {
 		lines = append(lines, fmt.Sprintf("With only %s to resample, the intervals are too narrow and decide nothing.", counted(review.Units, review.Unit)))
 	}

@@ -1,5 +1,8 @@
 package results
 
+// UntunedBaseline names the study as written, beside the result of a nested search.
+const UntunedBaseline = "baseline/untuned"
+
 // Search is what a search over settings and features tried, and what that was worth.
 type Search struct {
 	Methods string `json:"methods"`

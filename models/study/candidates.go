@@ -137,7 +137,7 @@ func (r *Searcher) addComposites(add func(Role, *settings.Document, ...string), 
 	if err != nil {
 		return err
 	}
-	untuned := &Variant{Role: Role{Name: "baseline/" + untunedVariant, Baseline: true}, document: undamaged}
+	untuned := &Variant{Role: Role{Name: results.UntunedBaseline, Baseline: true}, document: undamaged}
 	main.Against = append(main.Against, untuned.Name)
 	for _, whole := range append(plain.Variants, untuned) {
 		whole.Composite = true
@@ -155,7 +155,7 @@ func (r *Searcher) addComposites(add func(Role, *settings.Document, ...string), 
 
 // Untuned returns the arm that reports the study as written, once a search is over.
 func (p *Plan) Untuned() *Arm {
-	return p.Arms[slices.IndexFunc(p.Arms, func(arm *Arm) bool { return strings.TrimPrefix(arm.Name, "baseline/") == untunedVariant })]
+	return p.Arms[slices.IndexFunc(p.Arms, func(arm *Arm) bool { return arm.Name == untunedVariant || arm.Name == results.UntunedBaseline })]
 }
 
 var methodNames = map[string]string{
