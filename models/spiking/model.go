@@ -75,16 +75,8 @@ func (d *design) Build(inputs []*dataset.Table) (family.Model, error) {
 			return nil, err
 		}
 	}
-	if m.cube == nil && !n.IsNone() {
-		if m.cube, err = n.Build(cubeTables, m.stimuli.feed); err != nil {
-			return nil, err
-		}
-	}
-	if n.Genes != nil {
-		m.genes, err = n.Genes.Build(others[:len(n.Genes.Inputs())], m.cube.Regions, m.cube.RegionNames, n.Neuron.StepMS, n.Neuron.Kind == "receptors")
-		if err != nil {
-			return nil, settings.Under("model.genes", err)
-		}
+	if err := m.buildCube(cubeTables, others); err != nil {
+		return nil, err
 	}
 	switch d.task.Kind {
 	case classifyTask:
@@ -101,6 +93,23 @@ func (d *design) Build(inputs []*dataset.Table) (family.Model, error) {
 		return nil, settings.Problemf("model", "a replicate's checkpoint would take %.1f GB, and the limit is 4; use fewer folds or a smaller cube", 4e-9*float64(values))
 	}
 	return m, nil
+}
+
+// buildCube lays out the cube for the stimuli, unless that is done, and its genes.
+func (m *model) buildCube(cubeTables, others []*dataset.Table) (err error) {
+	n := &m.network
+	if m.cube == nil && !n.IsNone() {
+		if m.cube, err = n.Build(cubeTables, m.stimuli.feed); err != nil {
+			return err
+		}
+	}
+	if n.Genes != nil {
+		m.genes, err = n.Genes.Build(others[:len(n.Genes.Inputs())], m.cube.Regions, m.cube.RegionNames, n.Neuron.StepMS, n.Neuron.Kind == "receptors")
+		if err != nil {
+			return settings.Under("model.genes", err)
+		}
+	}
+	return nil
 }
 
 // chooseSpikes also builds the cube if its own input synapses say how many lines there are.

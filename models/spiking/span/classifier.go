@@ -114,3 +114,9 @@ func (c *Classifier) Distances(sample *engine.Activity, into []float64) {
 		}
 	}
 }
+
+// Weights returns each class's neuron's, sharing their memory.
+func (c *Classifier) Weights() [][]float64 { return c.weights }
+
+// Restore returns the classifier that had these settings and weights.
+func Restore(s *Settings, weights [][]float64) *Classifier { return &Classifier{s.Targets, weights} }
