@@ -1,12 +1,18 @@
 package activities
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 
+	"github.com/lesionlab/lesionlab/activities/intake"
+	"github.com/lesionlab/lesionlab/infra/store"
+	"github.com/lesionlab/lesionlab/models/cohort"
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/deploy"
 	"github.com/lesionlab/lesionlab/models/family"
+	"github.com/lesionlab/lesionlab/models/novelty"
 	"github.com/lesionlab/lesionlab/models/study"
 )
 
@@ -42,7 +48,7 @@ func (l *Library) trainFinal(ctx context.Context, arm *study.Arm) error {
 		}
 		inputs = append(inputs, table)
 	}
-	model, err := deploy.Train(ctx, arm, inputs, checkpoint)
+	model, err := deploy.Train(ctx, arm, inputs, checkpoint, l.traits)
 	if err != nil {
 		return arm.Blame(err)
 	}
@@ -51,6 +57,30 @@ func (l *Library) trainFinal(ctx context.Context, arm *study.Arm) error {
 		return fromModel(err)
 	}
 	return l.objects.Save(ctx, finalKey(arm), file)
+}
+
+func traitsKey(signal string) string {
+	return study.Key("traits", cohort.Digest(signal, deploy.Revision))
+}
+
+// traits measures a stored signal, once for all variants.
+func (l *Library) traits(ctx context.Context, digest string) (traits *novelty.Traits, err error) {
+	content, err := l.objects.Load(ctx, traitsKey(digest))
+	if !store.Lacking(err) {
+		err = cmp.Or(err, json.Unmarshal(content, &traits))
+		return traits, err
+	}
+	signal, err := intake.OpenSignal(ctx, l.objects, digest)
+	if err == nil {
+		traits, err = novelty.TraitsOf(signal)
+	}
+	if err != nil {
+		return nil, lost(err)
+	}
+	if content, err = json.Marshal(traits); err != nil {
+		return nil, fromModel(err)
+	}
+	return traits, l.objects.Save(ctx, traitsKey(digest), content)
 }
 
 // firstCheckpoint returns that of replicate 0, or nil if the store lacks it.

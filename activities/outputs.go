@@ -158,5 +158,10 @@ func (l *Library) Outputs(ctx context.Context, planKey string) (*Outputs, error)
 			return nil, err
 		}
 	}
+	for _, arm := range plan.Finals() {
+		if outputs.Files[study.ModelFile(arm.Name)], err = l.need(ctx, finalKey(arm)); err != nil {
+			return nil, err
+		}
+	}
 	return outputs, nil
 }

@@ -14,6 +14,7 @@ const (
 	TrainHealthy      = "TrainHealthy"
 	DamageAndEvaluate = "DamageAndEvaluate"
 	Attribute         = "Attribute"
+	TrainFinal        = "TrainFinal"
 	Aggregate         = "Aggregate"
 	WriteReport       = "WriteReport"
 )
@@ -108,6 +109,9 @@ func stagesOf(plan *study.Plan, last bool) []Stage {
 	}
 	if len(plan.Attributions) > 0 {
 		stages = append(stages, Stage{Activity: Attribute, Blocks: len(plan.Attributions)})
+	}
+	if finals := len(plan.Finals()); finals > 0 {
+		stages = append(stages, Stage{Activity: TrainFinal, Blocks: finals})
 	}
 	return append(stages, Stage{Activity: Aggregate, Blocks: 1}, Stage{Activity: WriteReport, Blocks: 1})
 }

@@ -106,6 +106,7 @@ func (l *Library) standings(ctx context.Context, plan *study.Plan, last bool) ([
 		TrainHealthy:      func(block int) (bool, error) { return hasPieces(plan.Trainings[block].Checkpoints) },
 		DamageAndEvaluate: func(block int) (bool, error) { return hasPieces(plan.Evaluations[block].Trials()...) },
 		Attribute:         func(block int) (bool, error) { return hasPieces(plan.Attributions[block].Piece) },
+		TrainFinal:        func(block int) (bool, error) { return l.has(ctx, finalKey(plan.Finals()[block])) },
 		Aggregate:         func(int) (bool, error) { return l.has(ctx, outputs.aggregated()...) },
 		WriteReport:       func(int) (bool, error) { return l.has(ctx, outputs.report) },
 	}

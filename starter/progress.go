@@ -22,6 +22,7 @@ var stageTitles = map[string]string{
 	activities.TrainHealthy:      "Training healthy networks",
 	activities.DamageAndEvaluate: "Damaging and evaluating",
 	activities.Attribute:         "Finding what performance rests on",
+	activities.TrainFinal:        "Training on everyone",
 	activities.Aggregate:         "Computing statistics",
 	activities.WriteReport:       "Writing the report",
 }

@@ -26,8 +26,8 @@ const Notice = "A research model's score, not a diagnosis."
 const (
 	format  = "lesionlab-model"
 	version = 1
-	// revision enters the key of a stored model. Raise it whenever this package or novelty changes a number.
-	revision = 1
+	// Revision enters the key of a stored model. Raise it whenever this package or novelty changes a number.
+	Revision = 1
 	maxBytes = 4 << 30
 )
 
@@ -47,6 +47,7 @@ type Model struct {
 	Cases   int               `json:"cases"`
 	Seen    []string          `json:"seen"`
 	Novelty *novelty.Detector `json:"novelty,omitempty"`
+	Signals *novelty.Signals  `json:"signals,omitempty"`
 	State   json.RawMessage   `json:"state"`
 
 	// Variant is restored from Study.
@@ -55,7 +56,7 @@ type Model struct {
 
 // Revisions returns those of the algorithms that a variant's scores depend on.
 func Revisions(v *study.Variant, recorded bool) map[string]int {
-	revisions := map[string]int{"model": revision, "inputs": dataset.Revision, v.Family.Kind: v.Family.Revision}
+	revisions := map[string]int{"model": Revision, "inputs": dataset.Revision, v.Family.Kind: v.Family.Revision}
 	if recorded {
 		revisions["recordings"] = cohort.Revision
 	}

@@ -61,14 +61,24 @@ func blameFile(err *error) {
 	}
 }
 
-// Score predicts cases that the model's Schema has read. unknown is as Schema.Read returns it.
-func (s *Scorer) Score(ctx context.Context, cases *classify.Cases, unknown []string) (predictions []Prediction, err error) {
+// Score predicts cases that the model's Schema has read. They are rows of a table, or come
+// from one recording, which needs measure. unknown is as Schema.Read returns it.
+func (s *Scorer) Score(ctx context.Context, cases *classify.Cases, unknown []string, measure Measurer) (predictions []Prediction, err error) {
 	defer blameFile(&err)
 	m, width := s.model, s.model.Schema.Outputs()
 	outputs, scales := make([]float64, width*cases.Rows()), scalesOf(cases)
 	features, err := s.score(ctx, cases, outputs)
 	if err != nil {
 		return nil, err
+	}
+	var wholeDistance float64
+	var wholeReasons []string
+	if m.Signals != nil {
+		traits, err := measure(ctx, cases.Recorded.Recordings[0].Signal)
+		if err != nil {
+			return nil, err
+		}
+		wholeDistance, wholeReasons = m.Signals.Judge(traits)
 	}
 	predictions = make([]Prediction, cases.Rows())
 	for row := range predictions {
@@ -80,6 +90,7 @@ func (s *Scorer) Score(ctx context.Context, cases *classify.Cases, unknown []str
 		if m.Novelty != nil {
 			p.Distance, reasons = m.Novelty.Judge(features.Row(row), scale)
 		}
+		p.Distance, reasons = max(p.Distance, wholeDistance), append(reasons, wholeReasons...)
 		if unknown[row] != "" {
 			reasons = append(reasons, fmt.Sprintf("no training case has its value of %s", unknown[row]))
 		}

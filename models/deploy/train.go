@@ -17,9 +17,12 @@ import (
 	"github.com/lesionlab/lesionlab/models/study"
 )
 
+// Measurer returns the traits of the stored signal with a digest.
+type Measurer func(ctx context.Context, signal string) (*novelty.Traits, error)
+
 // Train returns the final model of one of a plan's Finals, given its prepared inputs and the
 // checkpoint of replicate 0.
-func Train(ctx context.Context, arm *study.Arm, inputs []*dataset.Table, checkpoint []byte) (*Model, error) {
+func Train(ctx context.Context, arm *study.Arm, inputs []*dataset.Table, checkpoint []byte, measure Measurer) (*Model, error) {
 	final, err := arm.Design.(family.Deployer).TrainFinal(ctx, arm.Built, arm.Seed, checkpoint)
 	if err != nil {
 		return nil, err
@@ -54,11 +57,35 @@ func Train(ctx context.Context, arm *study.Arm, inputs []*dataset.Table, checkpo
 		everyone = apart
 	}
 	m.Novelty = novelty.Fit(final.Features, everyone, scalesOf(cases))
+	if m.Signals, err = fitSignals(ctx, cases, everyone, measure); err != nil {
+		return nil, err
+	}
 	if m.State, err = json.Marshal(final.State); err != nil {
 		return nil, err
 	}
 	m.Study, err = studyOf(arm.Variant)
 	return m, err
+}
+
+func fitSignals(ctx context.Context, cases *classify.Cases, rows []int, measure Measurer) (*novelty.Signals, error) {
+	if cases.Standardises() || cases.Recorded.HasImages() {
+		return nil, nil
+	}
+	var signals []string
+	for _, row := range rows {
+		signals = append(signals, cases.Recorded.Recordings[cases.Recorded.Cases[row].Recording].Signal)
+	}
+	slices.Sort(signals) // digests are in no order that matters, so the first are a fair sample
+	signals = slices.Compact(signals)
+	var all []*novelty.Traits
+	for _, signal := range signals[:min(len(signals), novelty.MostRecordings)] {
+		traits, err := measure(ctx, signal)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, traits)
+	}
+	return novelty.FitSignals(all), nil
 }
 
 // scalesOf returns each case's amplitude, or nil for a table.
