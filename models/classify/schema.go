@@ -61,7 +61,9 @@ func (c *Cases) Everyone() (rows []int) {
 // Schema describes the cases, with or without their covariates.
 func (c *Cases) Schema(withCovariates bool) *Schema {
 	s := &Schema{Label: c.data.Label, Target: c.data.Target, Subject: c.data.Subject, Classes: c.Classes.Names, Positive: c.positive, Use: c.data.Use}
-	if c.Recorded == nil {
+	if c.onlyCovariates {
+		s.Use = nil
+	} else if c.Recorded == nil {
 		s.Features = codingsOf(c.Features)
 	}
 	if withCovariates {

@@ -20,6 +20,9 @@ import (
 // Measurer returns the traits of the stored signal with a digest.
 type Measurer func(ctx context.Context, signal string) (*novelty.Traits, error)
 
+// fewestToRecognise is the least number of features by which a row can be told from all others.
+const fewestToRecognise = 4
+
 // Train returns the final model of one of a plan's Finals, given its prepared inputs and the
 // checkpoint of replicate 0.
 func Train(ctx context.Context, arm *study.Arm, inputs []*dataset.Table, checkpoint []byte, measure Measurer) (*Model, error) {
@@ -49,7 +52,7 @@ func Train(ctx context.Context, arm *study.Arm, inputs []*dataset.Table, checkpo
 	}
 	slices.Sort(m.Seen)
 	// Where the rows of a table often coincide, a match does not show that it is the same case.
-	if m.Seen = slices.Compact(m.Seen); cases.Recorded == nil && 100*len(m.Seen) < 98*len(everyone) {
+	if m.Seen = slices.Compact(m.Seen); cases.Recorded == nil && (len(m.Schema.Features) < fewestToRecognise || 100*len(m.Seen) < 99*len(everyone)) {
 		m.Seen = nil
 	}
 	// A person's other cases would make each look more ordinary than a stranger does.
@@ -88,9 +91,9 @@ func fitSignals(ctx context.Context, cases *classify.Cases, rows []int, measure 
 	return novelty.FitSignals(all), nil
 }
 
-// scalesOf returns each case's amplitude, or nil for a table.
+// scalesOf returns each case's amplitude, or nil if its features come from no recording.
 func scalesOf(cases *classify.Cases) (scales []float64) {
-	for row := 0; cases.Recorded != nil && row < cases.Rows(); row++ {
+	for row := 0; !cases.Standardises() && row < cases.Rows(); row++ {
 		scales = append(scales, cases.Recorded.Outcomes[cases.Recorded.Cases[row].Recording].Scale)
 	}
 	return scales
