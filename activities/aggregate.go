@@ -42,7 +42,7 @@ func (a *Activities) Aggregate(ctx context.Context, block Block) (Tally, error) 
 }
 
 func (l *Library) aggregate(ctx context.Context, plan *study.Plan) (*results.Findings, map[string]*bytes.Buffer, error) {
-	files := map[string]*bytes.Buffer{TrialsFile: {}, CurvesFile: {}, predictionsFile: {}, attributionFile: {}}
+	files := map[string]*bytes.Buffer{TrialsFile: {}, CurvesFile: {}, PredictionsFile: {}, attributionFile: {}}
 	trials, curves := tables.NewTrialWriter(files[TrialsFile]), tables.NewCurveWriter(files[CurvesFile])
 	var predictions []results.Predictions
 	findings, err := analysis.Analyse(plan, l.loader(ctx), analysis.Rows{
@@ -73,7 +73,7 @@ func (l *Library) aggregate(ctx context.Context, plan *study.Plan) (*results.Fin
 	}
 	findings.Attributions = analysis.ShownAttributions(attributions)
 	return findings, files, errors.Join(trials.Close(), curves.Close(),
-		tables.WritePredictionsCSV(files[predictionsFile], predictions), tables.WriteAttributionCSV(files[attributionFile], attributions))
+		tables.WritePredictionsCSV(files[PredictionsFile], predictions), tables.WriteAttributionCSV(files[attributionFile], attributions))
 }
 
 func (l *Library) loader(ctx context.Context) analysis.Loader {

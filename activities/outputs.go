@@ -23,7 +23,7 @@ const (
 	ReportFile  = "report.html"
 	CurvesFile  = "curves.parquet"
 
-	predictionsFile = "predictions.csv"
+	PredictionsFile = "predictions.csv"
 	attributionFile = "attribution.csv"
 )
 
@@ -83,7 +83,7 @@ func outputsOf(plan *study.Plan) outputKeys {
 	add(TrialsFile, true)
 	add(attributionFile, len(plan.Attributions) > 0)
 	for _, arm := range plan.Arms {
-		add(predictionsFile, arm.Profile.Cohort != nil)
+		add(PredictionsFile, arm.Profile.Cohort != nil)
 		add(CurvesFile, slices.ContainsFunc(arm.Conditions, func(c study.Condition) bool { return len(c.Shape.Traced)+c.Shape.Learning > 0 }))
 	}
 	return keys

@@ -26,7 +26,7 @@ import (
 // exportFlags say which network to write, and where. Text is empty when its flag was not given.
 type exportFlags struct {
 	out                                     string
-	force                                   bool
+	force, features                         bool
 	variant, damage, level, repair, network string
 	replicate                               int
 }
@@ -34,14 +34,16 @@ type exportFlags struct {
 func (a *app) exportCommand() *cobra.Command {
 	var f exportFlags
 	command := &cobra.Command{
-		Use: "export DIR", Short: "Write a healthy or lesioned network's weights for other tools", Args: oneArgument,
-		Example: "  lesionlab export results/letters --variant model.rule=hebb --damage prune --level 0.3 --out pruned.npz",
+		Use: "export DIR", Short: "Write a healthy or lesioned network's weights, or each case's features, for other tools", Args: oneArgument,
+		Example: "  lesionlab export results/letters --variant model.rule=hebb --damage prune --level 0.3 --out pruned.npz\n" +
+			"  lesionlab export results/alzheimers --features --out features.csv",
 		RunE: func(command *cobra.Command, arguments []string) error {
 			return a.export(command.Context(), arguments[0], f)
 		},
 	}
 	flags := command.Flags()
 	flags.StringVar(&f.out, "out", "", "the `FILE` to write, ending in .safetensors or .npz (default: NAME.safetensors)")
+	flags.BoolVar(&f.features, "features", false, "write the features of each case instead, to a .csv or .parquet file (default: NAME-features.csv)")
 	flags.BoolVar(&f.force, "force", false, "replace the file if it exists")
 	flags.StringVar(&f.variant, "variant", "", "the variant's `NAME`, if the study has several")
 	flags.IntVar(&f.replicate, "replicate", 0, "the replicate `N`, counted from 0")
@@ -55,6 +57,9 @@ func (a *app) exportCommand() *cobra.Command {
 }
 
 func (a *app) export(ctx context.Context, dir string, f exportFlags) error {
+	if f.features && (f.damage+f.level+f.repair+f.network != "" || f.replicate != 0) {
+		return badInput{errors.New("--features are those of the healthy model trained on everyone, so --damage, --level, --repair, --network and --replicate do not apply")}
+	}
 	recorded, err := readManifest(dir)
 	if err != nil {
 		return err
@@ -77,11 +82,15 @@ func (a *app) export(ctx context.Context, dir string, f exportFlags) error {
 	if err != nil {
 		return badInput{err}
 	}
+	if f.features {
+		warnOfOtherAlgorithms(recorded.Versions, original.plan.Study, specimen.Arm.Family.Kind)
+		return a.exportFeatures(ctx, library, specimen.Arm, original.cohorts, cmp.Or(f.out, folderName(original.plan.Name)+"-features.csv"), f.force)
+	}
 	path := cmp.Or(f.out, original.plan.Name+string(tensors.Safetensors))
 	if _, err := tensors.FormatOf(path); err != nil {
 		return badInput{fmt.Errorf("--out %s: %w", path, err)}
 	}
-	taken := badInput{fmt.Errorf("%s already exists; choose another file with --out, or replace it with --force", path)}
+	taken := errExists(path)
 	if _, err := os.Lstat(path); err == nil && !f.force { // before training, which may be long
 		return taken
 	}

@@ -95,7 +95,7 @@ func (a *app) command() *cobra.Command {
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error { return a.start(command.Flags()) },
 	}
 	root.PersistentFlags().BoolVarP(&a.verbose, "verbose", "v", false, "log details to standard error")
-	root.AddCommand(a.runCommand(), a.initCommand(), a.checkCommand(), a.inspectCommand(), a.encodeCommand(), a.verifyCommand(), a.calibrateCommand(), a.exportCommand(), a.workerCommand(), a.schemaCommand())
+	root.AddCommand(a.runCommand(), a.initCommand(), a.checkCommand(), a.inspectCommand(), a.encodeCommand(), a.verifyCommand(), a.predictCommand(), a.calibrateCommand(), a.exportCommand(), a.workerCommand(), a.schemaCommand())
 	return root
 }
 

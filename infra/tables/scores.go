@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/lesionlab/lesionlab/models/classify"
 	"github.com/lesionlab/lesionlab/models/deploy"
 	"github.com/lesionlab/lesionlab/models/results"
 )
@@ -22,7 +21,7 @@ func WriteScoresCSV(w io.Writer, m *deploy.Model, predictions []deploy.Predictio
 			if _, err := strconv.ParseFloat(p.Answer, 64); err == nil && m.Schema.Target != "" {
 				cells[4] = p.Answer // a minus sign starts no formula here
 			} else if m.Schema.Target == "" {
-				cells[5] = withoutFormula(m.Schema.Classes[classify.Likeliest(p.Outputs)])
+				cells[5] = withoutFormula(m.Schema.Classes[slices.Index(p.Outputs, slices.Max(p.Outputs))])
 				for _, score := range p.Outputs {
 					cells = append(cells, formatNumber(score))
 				}
