@@ -79,6 +79,12 @@ func PredictCohort(ctx context.Context, m *deploy.Model, examined *intake.Examin
 	problems := make([]recording.Problem, len(c.Recordings))
 	predictions, err := scoreParts(ctx, m, len(c.Recordings), func(ctx context.Context, scorer *deploy.Scorer, i int) ([]deploy.Prediction, error) {
 		entry := examined.Roster.Entries[i]
+		for _, covariate := range m.Schema.Covariates {
+			if c.Recordings[i].Cells[covariate.Column] == "" {
+				problems[i] = recording.Problem{File: entry.File, Fatal: true, Text: fmt.Sprintf("has no %s, which the model needs", covariate.Column)}
+				return nil, nil
+			}
+		}
 		table, err := NewLibrary(cmp.Or(kept, store.New(&memory.Backend{})), nil).prepareAlone(ctx, examined.Only(i), m.Cohort.Form)
 		if err != nil {
 			return nil, err

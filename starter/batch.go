@@ -1,0 +1,132 @@
+package starter
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lesionlab/lesionlab/activities"
+	"github.com/lesionlab/lesionlab/activities/intake"
+	"github.com/lesionlab/lesionlab/activities/report"
+	"github.com/lesionlab/lesionlab/infra/files"
+	"github.com/lesionlab/lesionlab/infra/formats/recordings"
+	"github.com/lesionlab/lesionlab/infra/store"
+	"github.com/lesionlab/lesionlab/infra/tables"
+	"github.com/lesionlab/lesionlab/models/cohort"
+	"github.com/lesionlab/lesionlab/models/deploy"
+	"github.com/lesionlab/lesionlab/models/recording"
+	"github.com/lesionlab/lesionlab/models/settings"
+	"github.com/lesionlab/lesionlab/models/study"
+)
+
+// score reads the new cases and fills in the batch's predictions.
+func (a *app) score(ctx context.Context, batch *report.Batch, f predictFlags) error {
+	schema := batch.Model.Schema
+	allowed := strings.Fields("label classes modality task sessions space derivatives recorded_hz column_names tr_s decimal allow_exclusions")
+	own := map[string]*string{}
+	if batch.Model.Cohort == nil {
+		allowed, own["subject"] = []string{"label", "subject", "decimal"}, &schema.Subject
+	}
+	if schema.Target != "" {
+		allowed, own["target"] = append(allowed, "target"), &schema.Target
+	}
+	var assignments []string
+	var namesAnswers string
+	for _, assignment := range f.overrides {
+		assignment = strings.TrimPrefix(assignment, "task.data.")
+		key, value, _ := strings.Cut(assignment, "=")
+		if key == "label" && schema.Target == "" || key == "target" {
+			namesAnswers = assignment
+		}
+		switch {
+		case !slices.Contains(allowed, key):
+			return badInput{fmt.Errorf("--set %s: the model fixes how cases are prepared, so only these keys can be set: %s", key, strings.Join(allowed, ", "))}
+		case own[key] != nil && value == "":
+			return badInput{fmt.Errorf("--set %s: needs the name of a column", key)}
+		case own[key] != nil:
+			*own[key] = value
+		default:
+			assignments = append(assignments, assignment)
+		}
+	}
+	if schema.Label != "" { // the last assignment to a key stands
+		assignments = slices.Insert(assignments, 0, fmt.Sprintf("label=%q", schema.Label))
+	}
+	request, err := study.ParseRequest(f.data, assignments)
+	if err != nil {
+		return badInput{err}
+	}
+	if batch.Model.Cohort == nil {
+		err = scoreTable(ctx, batch, request)
+	} else {
+		err = a.scoreRecordings(ctx, batch, request, f.store)
+	}
+	if err == nil && namesAnswers != "" && !slices.ContainsFunc(batch.Predictions, func(p deploy.Prediction) bool { return p.Answer != "" }) {
+		return badInput{fmt.Errorf("--set %s: %s has no such column, or nothing in it that the model could predict", namesAnswers, f.data)}
+	}
+	return err
+}
+
+func scoreTable(ctx context.Context, batch *report.Batch, request *cohort.Request) error {
+	m := batch.Model
+	m.Schema.Label = request.Label
+	path, err := files.Resolve(ctx, files.Local("."), string(request.Cohort))
+	if err != nil {
+		return blameInput(err, err)
+	}
+	if info, err := path.Stat(); err != nil {
+		return blameInput(err, fmt.Errorf("%s: %w", path, err))
+	} else if info.IsDir() || recordings.IsImage(path) {
+		return badInput{fmt.Errorf("%s is not a table, and the model was trained on one", path)}
+	}
+	table, err := tables.ReadFrom(path, tables.ReadOptions{Text: m.Schema.TextColumns(), Decimal: cmp.Or(request.Decimal, m.Source().Decimal), Header: m.Source().Header})
+	if err != nil {
+		return blameInput(err, err)
+	}
+	if batch.Predictions, err = activities.PredictTable(ctx, m, table); err != nil && ctx.Err() == nil {
+		return badInput{fmt.Errorf("%s: %w", path, err)}
+	}
+	return err
+}
+
+func (a *app) scoreRecordings(ctx context.Context, batch *report.Batch, request *cohort.Request, location string) (err error) {
+	m := batch.Model
+	if m.Schema.Target != "" {
+		request.Columns = append(request.Columns, cohort.Column{Key: "target", Name: m.Schema.Target})
+	}
+	for _, covariate := range m.Schema.Covariates {
+		request.Columns = slices.Compact(append(request.Columns, cohort.Column{Key: "covariates", Name: covariate.Column}))
+	}
+	examined, err := a.newExaminer(".").ExamineLike(ctx, request, m.Cohort)
+	if problem, isSetting := errors.AsType[*settings.Problem](err); isSetting && problem.Key == "cohort" {
+		return badInput{errors.New(strings.TrimPrefix(err.Error(), "cohort: "))} // no such key was given
+	} else if err != nil {
+		return blameInput(err, err)
+	}
+	if err := admit(examined); err != nil {
+		return err
+	}
+	var kept *store.Store
+	if location != "" {
+		if kept, err = openStore(ctx, location); err != nil {
+			return err
+		}
+	}
+	var unusable []recording.Problem
+	if batch.Predictions, unusable, err = activities.PredictCohort(ctx, m, examined, kept); err != nil {
+		return reveal(blameSetting(err), []*intake.Examined{examined})
+	}
+	if examined.Roster.Problems = append(examined.Roster.Problems, unusable...); len(batch.Predictions) == 0 {
+		examined.Cohort.Recordings = nil
+	}
+	batch.Problems = examined.Roster.Problems
+	if trained := m.Source().Cohort.Derivatives; trained != "" && request.Derivatives == "" {
+		batch.Problems = append(batch.Problems, recording.Problem{
+			File: string(request.Cohort), Text: fmt.Sprintf("the model was trained on the derivatives %q; unless these were cleaned in the same way, --set derivatives", trained),
+		})
+	}
+	return admit(examined)
+}
