@@ -82,7 +82,13 @@ func scoreTable(ctx context.Context, batch *report.Batch, request *cohort.Reques
 	} else if info.IsDir() || recordings.IsImage(path) {
 		return badInput{fmt.Errorf("%s is not a table, and the model was trained on one", path)}
 	}
-	table, err := tables.ReadFrom(path, tables.ReadOptions{Text: m.Schema.TextColumns(), Decimal: cmp.Or(request.Decimal, m.Source().Decimal), Header: m.Source().Header})
+	options := tables.ReadOptions{Text: m.Schema.TextColumns(), Decimal: cmp.Or(request.Decimal, m.Source().Decimal), Header: m.Source().Header}
+	if options.Header == nil || *options.Header {
+		options.Text = slices.DeleteFunc(options.Text, func(name string) bool {
+			return (name == m.Schema.Label || name == m.Schema.Subject) && len(tables.NamesInHeader(path, name)) == 0
+		})
+	}
+	table, err := tables.ReadFrom(path, options)
 	if err != nil {
 		return blameInput(err, err)
 	}
