@@ -177,10 +177,15 @@ func (l *Library) Spikes(ctx context.Context, job *cohort.Job, visit func(sample
 	}))
 }
 
-// Supply stores the signal of each recording that has yet to be given the examined cohort's forms.
+// Supply stores the signal of each recording that has yet to be given the examined cohort's forms,
+// or to be measured for a final model.
 func (l *Library) Supply(ctx context.Context, examined *intake.Examined) error {
 	return examined.Supply(ctx, l.objects, func(i int) (bool, error) {
 		jobs, err := l.jobsLeft(ctx, examined.Cohort, i, examined.Forms)
-		return len(jobs) > 0, err
+		if len(jobs) > 0 || err != nil || examined.Cohort.HasImages() {
+			return len(jobs) > 0, err
+		}
+		measured, err := l.has(ctx, traitsKey(examined.Cohort.Recordings[i].Signal))
+		return !measured, err
 	})
 }

@@ -48,7 +48,7 @@ func PredictTable(ctx context.Context, m *deploy.Model, table *dataset.Table) ([
 	const rowsInPart = 256
 	predictions, err := scoreParts(ctx, m, (cases.Rows()+rowsInPart-1)/rowsInPart, func(ctx context.Context, scorer *deploy.Scorer, part int) ([]deploy.Prediction, error) {
 		first, end := part*rowsInPart, min((part+1)*rowsInPart, cases.Rows())
-		return scorer.Score(ctx, cases.Slice(first, end), unknown[first:end])
+		return scorer.Score(ctx, cases.Slice(first, end), unknown[first:end], nil)
 	})
 	if err != nil {
 		return nil, err
@@ -85,7 +85,8 @@ func PredictCohort(ctx context.Context, m *deploy.Model, examined *intake.Examin
 				return nil, nil
 			}
 		}
-		table, err := NewLibrary(cmp.Or(kept, store.New(&memory.Backend{})), nil).prepareAlone(ctx, examined.Only(i), m.Cohort.Form)
+		library := NewLibrary(cmp.Or(kept, store.New(&memory.Backend{})), nil)
+		table, err := library.prepareAlone(ctx, examined.Only(i), m.Cohort.Form)
 		if err != nil {
 			return nil, err
 		}
@@ -97,7 +98,7 @@ func PredictCohort(ctx context.Context, m *deploy.Model, examined *intake.Examin
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", entry.File, err)
 		}
-		scored, err := scorer.Score(ctx, cases, unknown)
+		scored, err := scorer.Score(ctx, cases, unknown, library.traits)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", entry.File, err)
 		}

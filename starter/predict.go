@@ -35,6 +35,9 @@ func (a *app) predictCommand() *cobra.Command {
 		Example: "  lesionlab predict results/alzheimers --data new-patients --out scores\n" +
 			"  lesionlab predict results/alzheimers --data visit.edf --variant baseline/spectra",
 		RunE: func(command *cobra.Command, arguments []string) error {
+			if !command.Flags().Changed("store") {
+				f.store = "" // LESIONLAB_STORE is for studies, and gives no leave to keep new people's recordings
+			}
 			return a.predict(command.Context(), arguments[0], f)
 		},
 	}

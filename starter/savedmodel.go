@@ -62,8 +62,8 @@ func modelFileOf(recorded *manifest, variant string) (string, error) {
 	case slices.ContainsFunc(ran.Variants, isNamed) && !slices.ContainsFunc(saved, isNamed):
 		return "", fmt.Errorf("no model was saved for %s. A study saves the first %d variants of a sweep, and none with split.nearest or within a search's folds; "+
 			"run it again with this variant's values given by --set", variant, study.MostFinals)
-	case variant == "" && slices.ContainsFunc(saved, func(r study.Role) bool { return r.Deploy && !r.Baseline }):
-		saved = slices.DeleteFunc(saved, func(r study.Role) bool { return !r.Deploy || r.Baseline })
+	case variant == "" && slices.ContainsFunc(saved, func(r study.Role) bool { return r.Deploy }):
+		saved = slices.DeleteFunc(saved, func(r study.Role) bool { return !r.Deploy })
 	case variant == "" && slices.ContainsFunc(saved, func(r study.Role) bool { return !r.Baseline }):
 		saved = slices.DeleteFunc(saved, func(r study.Role) bool { return r.Baseline })
 	}

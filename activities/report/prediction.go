@@ -79,6 +79,7 @@ func (b *Batch) Page() []byte {
 		}
 		p.Printf("<p>Nothing was fitted across the new cases, so no score depends on the rest of the batch. " +
 			"A case was flagged if its features lay further from the training cases than 97 in 100 of those lay from the others, or its activity or amplitude was outside their range. " +
+			"EEG was judged likewise by the correlations between its channels and by its fast activity. " +
 			"Intervals resample subjects, or the runs of a single subject, and include flagged cases.</p>\n")
 	}})
 	return p.writePage(sections)[pageFile]

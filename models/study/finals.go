@@ -2,6 +2,7 @@ package study
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/lesionlab/lesionlab/models/classify"
@@ -23,13 +24,13 @@ func (a *Arm) Cases() *classify.Cases {
 // each is trained for one person, so there is no single one to save.
 func (p *Plan) Finals() (arms []*Arm) {
 	room := map[bool]int{false: MostFinals, true: 2 * MostFinals}
-	for _, arm := range p.Arms {
+	for _, arm := range slices.Concat(p.Arms, p.Unreported) {
 		_, deploys := arm.Design.(family.Deployer)
 		switch cases := arm.Cases(); {
 		case !deploys || cases == nil || cases.Split().Nearest != nil:
 		case arm.Deploy:
 			arms = append(arms, arm)
-		case cases.Split().Nested == nil && arm.Confirms == "" && room[arm.Baseline] > 0:
+		case arm.isReported() && !arm.Composite && cases.Split().Nested == nil && arm.Confirms == "" && room[arm.Baseline] > 0:
 			arms = append(arms, arm)
 			room[arm.Baseline]--
 		}
@@ -42,7 +43,7 @@ func (a *Arm) FinalKey(revisions map[string]int) string {
 	return Key("models", hash(a.evaluationIdentity, a.Name, revisions))
 }
 
-var plainName, notPlain = regexp.MustCompile(`^(baseline/)?[a-z]{1,40}$`), regexp.MustCompile(`[^A-Za-z0-9_.=]+`)
+var plainName, notPlain = regexp.MustCompile(`^(baseline/[a-z-]{1,40}|[a-z]{1,40})$`), regexp.MustCompile(`[^A-Za-z0-9_.=]+`)
 
 // ModelFile returns the name of a variant's final model in a results folder.
 func ModelFile(variant string) string {
