@@ -87,6 +87,9 @@ func TestANestedSearchOfACohortIsReusedAndVerifies(t *testing.T) {
 	}
 	l.wantComputed(l.run("search.yaml"), 0)
 	l.start("verify", "results/search").succeeds()
+	if text := l.start("predict", "results/search", "--data", "cohort.csv").succeeds(); !strings.Contains(text, "recommended") {
+		t.Errorf("predict says:\n%s", text)
+	}
 	if text := l.start("export", "results/search").succeeds(); !strings.Contains(text, "variant recommended") {
 		t.Errorf("export says:\n%s", text)
 	}
