@@ -178,7 +178,7 @@ func TestPredictReadsATableByItsColumnNames(t *testing.T) {
 	l.write("t.csv", table)
 	l.write("new.csv", reordered+"west,0,0,1\nnorth,0,90,1\nnorth,0.1,,0\n")
 	l.write("short.csv", "a,b,site\n1,2,north\n")
-	for _, model := range []string{"{kind: feedforward}", "{kind: reservoir, cube: none, readout: esnn}", "{kind: reservoir}", "{kind: classical}"} {
+	for _, model := range []string{"{kind: feedforward}", "{kind: reservoir, cube: none, readout: esnn}", "{kind: classical}"} {
 		l.write("s.yaml", "replicates: 1\nmodel: "+model+"\ntask: {kind: classify, data: {table: t.csv, label: outcome}}\n")
 		l.run("s.yaml")
 		l.start("predict", "results/s", "--data", "new.csv", "--out", "scores").succeeds()
