@@ -132,6 +132,10 @@ func TestPredictNeedsOnlyTheResultsFolder(t *testing.T) {
 	if alone := l.rowsOf("one/predictions.csv"); alone[0]["score_slowed"] != rows[1]["score_slowed"] || l.files("one")["summary.csv"] != "" {
 		t.Errorf("alone and without a label it gave %v, want %v and no summary", alone, rows[1])
 	}
+	l.start("predict", "moved", "--data", ".", "--out", "all").succeeds()
+	if all := l.rowsOf("all/predictions.csv"); len(all) != 7 || all[2]["sample"] != "p13.edf" || all[2]["score_slowed"] != rows[1]["score_slowed"] {
+		t.Errorf("a plain folder gave %v", all)
+	}
 	l.start("predict", "moved", "--data", "new.csv", "--set", "label=grp").fails(2, "no such column")
 	l.start("predict", "moved", "--data", "new.csv", "--set", "preprocess.rate_hz=50").fails(2, "the model fixes how")
 	l.start("predict", "moved", "--data", "new.csv", "--variant", "baseline/spectre").fails(2, "baseline/spectra")

@@ -164,6 +164,11 @@ func (e *Examined) list(ctx context.Context, folder files.Path) (*cohorts.Cohort
 			return cohorts.Single(path), nil
 		}
 	}
+	if info.IsDir() && e.labelsOptional {
+		if plain := plainFolder(path); plain != nil {
+			return plain, nil
+		}
+	}
 	r := e.request
 	return cohorts.List(path, cohorts.Selection{Modality: r.Modality, Task: r.Task, Sessions: r.Sessions, Space: r.Space, Derivatives: r.Derivatives})
 }

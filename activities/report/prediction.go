@@ -42,7 +42,7 @@ func (b *Batch) Sentences() (sentences []string) {
 	add(b.Model.Novelty != nil || unlike > 0, "Unlike the training data: %d. About 1 to 5 in 100 ordinary cases are flagged too; do not rely on a flagged score.", unlike)
 	add(seen > 0, "In the training data, and so left out of the summary: %d.", seen)
 	add(results.Excluded(b.Problems) > 0, "Could not be scored: %s.", counted(results.Excluded(b.Problems), "recording"))
-	add(a.Cases == 0, "No new case has a label that the model knows, so there is no summary.")
+	add(a.Cases == 0, "No case outside the training data has a label that the model knows, so there is no summary.")
 	add(a.Cases > 0 && a.Cases < len(b.Predictions)-seen, "Without a label that the model knows, and so left out of the summary: %d.", len(b.Predictions)-seen-a.Cases)
 	for i, metric := range a.Metrics {
 		if interval := a.Intervals[i]; interval.Low != nil && interval.High != nil {
