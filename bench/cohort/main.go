@@ -28,7 +28,9 @@ func main() {
 		log.Fatal("usage: go run ./bench/cohort DIR")
 	}
 	check(os.MkdirAll(os.Args[1], 0o777))
-	write := func(name string, content []byte) { check(os.WriteFile(filepath.Join(os.Args[1], name), content, 0o666)) }
+	write := func(name string, content []byte) {
+		check(os.WriteFile(filepath.Join(os.Args[1], name), content, 0o666))
+	}
 	manifest := "path,subject,group\n"
 	for i := range people {
 		var file bytes.Buffer
