@@ -59,8 +59,10 @@ func modelFileOf(recorded *manifest, variant string) (string, error) {
 	case len(saved) == 0:
 		return "", fmt.Errorf("holds no model. Only the task classify leaves one, and not with split.nearest, which trains a model for each person; " +
 			"to score new people that way, name them as task.data.test")
+	case slices.ContainsFunc(ran.Variants, isNamed) && !slices.ContainsFunc(saved, isNamed) && saved[0].Deploy:
+		return "", fmt.Errorf("a search saves only the variant %s; for a baseline, run the study without the search", saved[0].Name)
 	case slices.ContainsFunc(ran.Variants, isNamed) && !slices.ContainsFunc(saved, isNamed):
-		return "", fmt.Errorf("no model was saved for %s. A study saves the first %d variants of a sweep, and none with split.nearest or within a search's folds; "+
+		return "", fmt.Errorf("no model was saved for %s. A study saves the first %d variants of a sweep, and none with split.nearest; "+
 			"run it again with this variant's values given by --set", variant, study.MostFinals)
 	case variant == "" && slices.ContainsFunc(saved, func(r study.Role) bool { return r.Deploy }):
 		saved = slices.DeleteFunc(saved, func(r study.Role) bool { return !r.Deploy })

@@ -40,6 +40,7 @@ func (b *Batch) Sentences() (sentences []string) {
 	add(true, "Each is a research model's score, not a diagnosis.")
 	add(b.Model.Novelty == nil, "The training cases were too few to tell whether a new case is unlike them.")
 	add(b.Model.Novelty != nil || unlike > 0, "Unlike the training data: %d. About 1 to 5 in 100 ordinary cases are flagged too; do not rely on a flagged score.", unlike)
+	add(a.Cases > 0 && len(b.Model.Seen) == 0, "The model cannot recognise its training rows by their values, and any among these flatter the summary.")
 	add(seen > 0, "In the training data, and so left out of the summary: %d.", seen)
 	add(results.Excluded(b.Problems) > 0, "Could not be scored: %s.", counted(results.Excluded(b.Problems), "recording"))
 	add(a.Cases == 0, "No case outside the training data has a label that the model knows, so there is no summary.")
