@@ -73,7 +73,7 @@ func (d *design) Resolve() error {
 		return cmp.Or(settings.Under("task", err), d.refuseCube())
 	}
 	n := &d.network
-	if err := n.Settings.Resolve(); err != nil {
+	if err := n.Resolve(); err != nil {
 		return err
 	}
 	if n.IsNone() {
