@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
@@ -34,7 +35,7 @@ type exportFlags struct {
 func (a *app) exportCommand() *cobra.Command {
 	var f exportFlags
 	command := &cobra.Command{
-		Use: "export DIR", Short: "Write a healthy or lesioned network's weights, or each case's features, for other tools", Args: oneArgument,
+		Use: "export DIR", Short: "Write a healthy or lesioned network's weights or signals, or each case's features, for other tools", Args: oneArgument,
 		Example: "  lesionlab export results/letters --variant model.rule=hebb --damage prune --level 0.3 --out pruned.npz\n" +
 			"  lesionlab export results/alzheimers --features --out features.csv",
 		RunE: func(command *cobra.Command, arguments []string) error {
@@ -42,7 +43,7 @@ func (a *app) exportCommand() *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&f.out, "out", "", "the `FILE` to write, ending in .safetensors or .npz (default: NAME.safetensors)")
+	flags.StringVar(&f.out, "out", "", "the `FILE` to write, ending in .safetensors or .npz, or in .edf for a K-set's signals (default: NAME.safetensors)")
 	flags.BoolVar(&f.features, "features", false, "write the features of each case instead, to a .csv or .parquet file (default: NAME-features.csv)")
 	flags.BoolVar(&f.force, "force", false, "replace the file if it exists")
 	flags.StringVar(&f.variant, "variant", "", "the variant's `NAME`, if the study has several")
@@ -87,7 +88,8 @@ func (a *app) export(ctx context.Context, dir string, f exportFlags) error {
 		return a.exportFeatures(ctx, library, specimen.Arm, original.cohorts, cmp.Or(f.out, folderName(original.plan.Name)+"-features.csv"), f.force)
 	}
 	path := cmp.Or(f.out, original.plan.Name+string(tensors.Safetensors))
-	if _, err := tensors.FormatOf(path); err != nil {
+	signals := strings.EqualFold(filepath.Ext(path), ".edf")
+	if _, err := tensors.FormatOf(path); err != nil && !signals {
 		return badInput{fmt.Errorf("--out %s: %w", path, err)}
 	}
 	taken := errExists(path)
@@ -95,6 +97,9 @@ func (a *app) export(ctx context.Context, dir string, f exportFlags) error {
 		return taken
 	}
 	warnOfOtherAlgorithms(recorded.Versions, original.plan.Study, specimen.Arm.Family.Kind)
+	if signals {
+		return a.exportSignals(ctx, library, specimen, path)
+	}
 	arrays, trained, err := library.Export(ctx, specimen)
 	if err != nil {
 		return err

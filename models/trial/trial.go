@@ -74,11 +74,17 @@ func Run(ctx context.Context, healthy Healthy, jobs []Job) ([]Outcome, error) {
 
 // Export returns the weights of one network of the span's only replicate, as a condition leaves them.
 func Export(ctx context.Context, healthy Healthy, condition Condition, network int) ([]dataset.Array, error) {
+	networks, err := Undergo(ctx, healthy, condition)
+	if err != nil {
+		return nil, err
+	}
+	return networks.Export(network), nil
+}
+
+// Undergo returns the networks of the span's only replicate, evaluated in a condition.
+func Undergo(ctx context.Context, healthy Healthy, condition Condition) (family.Networks, error) {
 	b := newBench(healthy)
 	task := b.newTask(Job{condition, healthy.Replicates.First}, &Outcome{})
 	b.load(healthy.Replicates.First)
-	if err := b.run(ctx, &task); err != nil {
-		return nil, err
-	}
-	return b.networks.Export(network), nil
+	return b.networks, b.run(ctx, &task)
 }
