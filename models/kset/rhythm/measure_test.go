@@ -45,7 +45,7 @@ func TestBandsHoldTheirTonesPower(t *testing.T) {
 			if i == band {
 				want = (0.5 + 4.5) / 2
 			}
-			near(t, bands[i].name, power, want, 0.05)
+			near(t, bands[i].name, power, want, 0.075) // the window's main lobe is wider than delta
 		}
 		if len(s.Values()) != len(Metrics()) {
 			t.Fatal("values and metrics differ in number")
