@@ -3436,6 +3436,262 @@ subtract:
 	VZEROUPPER
 	RET
 
+// func approachAVX2(dst *float64, base *float64, gains *float64, to *float64, from *float64, count int)
+// Requires: AVX
+TEXT ·approachAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ base+8(FP), CX
+	MOVQ gains+16(FP), DX
+	MOVQ to+24(FP), BX
+	MOVQ from+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVL $0x00000000, R8
+
+group4:
+	CMPQ    DI, $0x10
+	JLT     after4
+	VMOVUPS (BX)(R8*8), Y0
+	VSUBPD  (SI)(R8*8), Y0, Y0
+	VMULPD  (DX)(R8*8), Y0, Y0
+	VADDPD  (CX)(R8*8), Y0, Y0
+	VMOVUPS Y0, (AX)(R8*8)
+	VMOVUPS 32(BX)(R8*8), Y0
+	VSUBPD  32(SI)(R8*8), Y0, Y0
+	VMULPD  32(DX)(R8*8), Y0, Y0
+	VADDPD  32(CX)(R8*8), Y0, Y0
+	VMOVUPS Y0, 32(AX)(R8*8)
+	VMOVUPS 64(BX)(R8*8), Y0
+	VSUBPD  64(SI)(R8*8), Y0, Y0
+	VMULPD  64(DX)(R8*8), Y0, Y0
+	VADDPD  64(CX)(R8*8), Y0, Y0
+	VMOVUPS Y0, 64(AX)(R8*8)
+	VMOVUPS 96(BX)(R8*8), Y0
+	VSUBPD  96(SI)(R8*8), Y0, Y0
+	VMULPD  96(DX)(R8*8), Y0, Y0
+	VADDPD  96(CX)(R8*8), Y0, Y0
+	VMOVUPS Y0, 96(AX)(R8*8)
+	ADDQ    $0x00000010, R8
+	SUBQ    $0x10, DI
+	JMP     group4
+
+after4:
+group1:
+	CMPQ    DI, $0x04
+	JLT     after1
+	VMOVUPS (BX)(R8*8), Y0
+	VSUBPD  (SI)(R8*8), Y0, Y0
+	VMULPD  (DX)(R8*8), Y0, Y0
+	VADDPD  (CX)(R8*8), Y0, Y0
+	VMOVUPS Y0, (AX)(R8*8)
+	ADDQ    $0x00000004, R8
+	SUBQ    $0x04, DI
+	JMP     group1
+
+after1:
+	VZEROUPPER
+	RET
+
+// func addStripAVX2(sums *float64, weights *float64, values *float64, sources *int32, count int)
+// Requires: AVX
+TEXT ·addStripAVX2(SB), NOSPLIT, $0-40
+	MOVQ    sums+0(FP), AX
+	MOVQ    weights+8(FP), CX
+	MOVQ    values+16(FP), DX
+	MOVQ    sources+24(FP), BX
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	VMOVUPS 64(AX), Y2
+	VMOVUPS 96(AX), Y3
+	MOVQ    count+32(FP), SI
+
+row:
+	MOVLQSX      (BX), DI
+	VBROADCASTSD (DX)(DI*8), Y4
+	VMULPD       (CX), Y4, Y5
+	VADDPD       Y5, Y0, Y0
+	VMULPD       32(CX), Y4, Y5
+	VADDPD       Y5, Y1, Y1
+	VMULPD       64(CX), Y4, Y5
+	VADDPD       Y5, Y2, Y2
+	VMULPD       96(CX), Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000004, BX
+	DECQ         SI
+	JNZ          row
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y3, 96(AX)
+	VZEROUPPER
+	RET
+
+// func saturateAVX2(dst *float64, src *float64, rates *float64, heights *float64, constants *float64, count int, floor float64)
+// Requires: AVX, AVX2
+TEXT ·saturateAVX2(SB), NOSPLIT, $0-56
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         rates+16(FP), DX
+	MOVQ         heights+24(FP), BX
+	MOVQ         constants+32(FP), SI
+	VBROADCASTSD floor+48(FP), Y0
+	MOVQ         count+40(FP), DI
+	MOVL         $0x00000000, R8
+
+group4:
+	CMPQ    DI, $0x10
+	JLT     after4
+	VMOVUPS (CX)(R8*8), Y1
+	VMULPD  (DX)(R8*8), Y1, Y1
+	VMINPD  (SI), Y1, Y1
+	VMAXPD  32(SI), Y1, Y1
+	VADDPD  64(SI), Y1, Y2
+	VSUBPD  64(SI), Y2, Y3
+	VSUBPD  Y3, Y1, Y1
+	VMOVUPS 32(CX)(R8*8), Y3
+	VMULPD  32(DX)(R8*8), Y3, Y3
+	VMINPD  (SI), Y3, Y3
+	VMAXPD  32(SI), Y3, Y3
+	VADDPD  64(SI), Y3, Y4
+	VSUBPD  64(SI), Y4, Y5
+	VSUBPD  Y5, Y3, Y3
+	VMOVUPS 64(CX)(R8*8), Y5
+	VMULPD  64(DX)(R8*8), Y5, Y5
+	VMINPD  (SI), Y5, Y5
+	VMAXPD  32(SI), Y5, Y5
+	VADDPD  64(SI), Y5, Y6
+	VSUBPD  64(SI), Y6, Y7
+	VSUBPD  Y7, Y5, Y5
+	VMOVUPS 96(CX)(R8*8), Y7
+	VMULPD  96(DX)(R8*8), Y7, Y7
+	VMINPD  (SI), Y7, Y7
+	VMAXPD  32(SI), Y7, Y7
+	VADDPD  64(SI), Y7, Y8
+	VSUBPD  64(SI), Y8, Y9
+	VSUBPD  Y9, Y7, Y7
+	VMULPD  Y1, Y1, Y9
+	VMULPD  160(SI), Y9, Y10
+	VADDPD  192(SI), Y10, Y10
+	VMULPD  Y9, Y10, Y10
+	VADDPD  224(SI), Y10, Y10
+	VMULPD  Y1, Y10, Y1
+	VMULPD  96(SI), Y9, Y10
+	VADDPD  128(SI), Y10, Y10
+	VMULPD  Y9, Y10, Y9
+	VADDPD  256(SI), Y9, Y9
+	VADDPD  Y1, Y9, Y10
+	VPSLLQ  $0x34, Y2, Y2
+	VPADDQ  Y2, Y10, Y2
+	VSUBPD  Y1, Y9, Y1
+	VMULPD  Y3, Y3, Y9
+	VMULPD  160(SI), Y9, Y10
+	VADDPD  192(SI), Y10, Y10
+	VMULPD  Y9, Y10, Y10
+	VADDPD  224(SI), Y10, Y10
+	VMULPD  Y3, Y10, Y3
+	VMULPD  96(SI), Y9, Y10
+	VADDPD  128(SI), Y10, Y10
+	VMULPD  Y9, Y10, Y9
+	VADDPD  256(SI), Y9, Y9
+	VADDPD  Y3, Y9, Y10
+	VPSLLQ  $0x34, Y4, Y4
+	VPADDQ  Y4, Y10, Y4
+	VSUBPD  Y3, Y9, Y3
+	VMULPD  Y5, Y5, Y9
+	VMULPD  160(SI), Y9, Y10
+	VADDPD  192(SI), Y10, Y10
+	VMULPD  Y9, Y10, Y10
+	VADDPD  224(SI), Y10, Y10
+	VMULPD  Y5, Y10, Y5
+	VMULPD  96(SI), Y9, Y10
+	VADDPD  128(SI), Y10, Y10
+	VMULPD  Y9, Y10, Y9
+	VADDPD  256(SI), Y9, Y9
+	VADDPD  Y5, Y9, Y10
+	VPSLLQ  $0x34, Y6, Y6
+	VPADDQ  Y6, Y10, Y6
+	VSUBPD  Y5, Y9, Y5
+	VMULPD  Y7, Y7, Y9
+	VMULPD  160(SI), Y9, Y10
+	VADDPD  192(SI), Y10, Y10
+	VMULPD  Y9, Y10, Y10
+	VADDPD  224(SI), Y10, Y10
+	VMULPD  Y7, Y10, Y7
+	VMULPD  96(SI), Y9, Y10
+	VADDPD  128(SI), Y10, Y10
+	VMULPD  Y9, Y10, Y9
+	VADDPD  256(SI), Y9, Y9
+	VADDPD  Y7, Y9, Y10
+	VPSLLQ  $0x34, Y8, Y8
+	VPADDQ  Y8, Y10, Y8
+	VSUBPD  Y7, Y9, Y7
+	VMOVUPS 256(SI), Y9
+	VDIVPD  Y1, Y2, Y1
+	VSUBPD  Y1, Y9, Y1
+	VMULPD  (BX)(R8*8), Y1, Y1
+	VMAXPD  Y0, Y1, Y1
+	VMOVUPS Y1, (AX)(R8*8)
+	VMOVUPS 256(SI), Y1
+	VDIVPD  Y3, Y4, Y2
+	VSUBPD  Y2, Y1, Y1
+	VMULPD  32(BX)(R8*8), Y1, Y1
+	VMAXPD  Y0, Y1, Y1
+	VMOVUPS Y1, 32(AX)(R8*8)
+	VMOVUPS 256(SI), Y1
+	VDIVPD  Y5, Y6, Y2
+	VSUBPD  Y2, Y1, Y1
+	VMULPD  64(BX)(R8*8), Y1, Y1
+	VMAXPD  Y0, Y1, Y1
+	VMOVUPS Y1, 64(AX)(R8*8)
+	VMOVUPS 256(SI), Y1
+	VDIVPD  Y7, Y8, Y2
+	VSUBPD  Y2, Y1, Y1
+	VMULPD  96(BX)(R8*8), Y1, Y1
+	VMAXPD  Y0, Y1, Y1
+	VMOVUPS Y1, 96(AX)(R8*8)
+	ADDQ    $0x00000010, R8
+	SUBQ    $0x10, DI
+	JMP     group4
+
+after4:
+group1:
+	CMPQ    DI, $0x04
+	JLT     after1
+	VMOVUPS (CX)(R8*8), Y1
+	VMULPD  (DX)(R8*8), Y1, Y1
+	VMINPD  (SI), Y1, Y1
+	VMAXPD  32(SI), Y1, Y1
+	VADDPD  64(SI), Y1, Y2
+	VSUBPD  64(SI), Y2, Y3
+	VSUBPD  Y3, Y1, Y1
+	VMULPD  Y1, Y1, Y3
+	VMULPD  160(SI), Y3, Y4
+	VADDPD  192(SI), Y4, Y4
+	VMULPD  Y3, Y4, Y4
+	VADDPD  224(SI), Y4, Y4
+	VMULPD  Y1, Y4, Y1
+	VMULPD  96(SI), Y3, Y4
+	VADDPD  128(SI), Y4, Y4
+	VMULPD  Y3, Y4, Y3
+	VADDPD  256(SI), Y3, Y3
+	VADDPD  Y1, Y3, Y4
+	VPSLLQ  $0x34, Y2, Y2
+	VPADDQ  Y2, Y4, Y2
+	VSUBPD  Y1, Y3, Y1
+	VMOVUPS 256(SI), Y3
+	VDIVPD  Y1, Y2, Y1
+	VSUBPD  Y1, Y3, Y1
+	VMULPD  (BX)(R8*8), Y1, Y1
+	VMAXPD  Y0, Y1, Y1
+	VMOVUPS Y1, (AX)(R8*8)
+	ADDQ    $0x00000004, R8
+	SUBQ    $0x04, DI
+	JMP     group1
+
+after1:
+	VZEROUPPER
+	RET
+
 // func leakAVX2(values *int32, crossed *uint64, words int, decay int32, drive int32, below int32, least int32)
 // Requires: AVX, AVX2
 TEXT ·leakAVX2(SB), NOSPLIT, $0-40

@@ -54,6 +54,7 @@ func main() {
 	}
 	stepForward()
 	deconvolve()
+	populationKernels()
 	spikeKernels()
 	settleSmall()
 	signalKernels()

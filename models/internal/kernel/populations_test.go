@@ -1,0 +1,32 @@
+package kernel
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+)
+
+func TestPopulationKernelsMatchTheirTwins(t *testing.T) {
+	sameOnEveryLevel(t, func(r *rand.Rand) []int32 {
+		n := 1 + r.IntN(70)
+		m, weights := randomMatrix[float64](r, 7, n+StripWidth), randomMatrix[float64](r, n, StripWidth)
+		Approach(m.Row(0)[:n], m.Row(0), m.Row(1), m.Row(2)[1:], m.Row(3))
+		rates, sources := make([]float64, n), make([]int32, n)
+		for i := range n {
+			rates[i], sources[i] = r.NormFloat64()/3, r.Int32N(int32(n))
+		}
+		Saturate(m.Row(4)[:n], m.Row(4), rates, m.Row(1), -1)
+		Saturate(m.Row(5)[:n], m.Row(2), rates, m.Row(1), math.Inf(-1))
+		AddStrip((*[StripWidth]float64)(m.Row(6)), weights.Values, m.Row(3), sources[1:])
+		return View[int32](m.Values)
+	})
+}
+
+func TestSaturationIsAccurate(t *testing.T) {
+	for x := -80.0; x < 60; x += 0.013 {
+		power := math.Exp2(min(x, 30*math.Log2E))
+		if got := Saturation(x, 1, 1, math.Inf(-1)); math.Abs(got-(1-power)) > 1e-14*max(1, power) {
+			t.Fatalf("at %g: got %g, want %g", x, got, 1-power)
+		}
+	}
+}
