@@ -73,6 +73,10 @@ func (d *design) Resolve() error {
 		return cmp.Or(settings.Under("task", err), d.refuseCube())
 	}
 	n := &d.network
+	if data := d.task.Data; data != nil && data.Table != "" && n.InputSynapses == "" && !n.IsNone() {
+		// A table's fields fire only once, so one spike must be able to set off its neighbours.
+		n.Wiring.InputGain = cmp.Or(n.Wiring.InputGain, new(3*cmp.Or(n.Neuron.Threshold, 0.5)))
+	}
 	if err := n.Resolve(); err != nil {
 		return err
 	}

@@ -78,7 +78,7 @@ func clusters() *dataset.Table {
 func classifying(table *dataset.Table) studytest.Study {
 	return studytest.Study{Text: `
 replicates: 2
-model: {kind: reservoir, cube: {kind: grid, size: [5, 5, 5]}, wiring: {input_gain: 1.5}}
+model: {kind: reservoir, cube: {kind: grid, size: [5, 5, 5]}}
 task: {kind: classify, data: {table: t.csv, label: label}, split: {folds: 3}}`, Tables: map[string]*dataset.Table{"t.csv": table}}
 }
 
