@@ -20,6 +20,7 @@ import (
 	"github.com/lesionlab/lesionlab/models/feedforward"
 	"github.com/lesionlab/lesionlab/models/hopfield"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
+	"github.com/lesionlab/lesionlab/models/kset"
 	"github.com/lesionlab/lesionlab/models/repair"
 	"github.com/lesionlab/lesionlab/models/results"
 	"github.com/lesionlab/lesionlab/models/spiking"
@@ -41,6 +42,7 @@ var algorithms = []struct {
 	{"feedforward", "the Revision of feedforward.Family", feedforward.Family.Revision, feedforwardOutput},
 	{"reservoir", "the Revision of spiking.Family", spiking.Family.Revision, reservoirOutput},
 	{"classical", "the Revision of classical.Family", classical.Family.Revision, classicalOutput},
+	{"kset", "the Revision of kset.Family", kset.Family.Revision, ksetOutput},
 	{"trial", "trial.Revision", trial.Revision, trialOutput},
 	{"dataset", "dataset.Revision", dataset.Revision, datasetOutput},
 	{"cohort", "cohort.Revision", cohort.Revision, cohortOutput},

@@ -13,6 +13,7 @@ import (
 	"github.com/lesionlab/lesionlab/models/family"
 	"github.com/lesionlab/lesionlab/models/feedforward"
 	"github.com/lesionlab/lesionlab/models/hopfield"
+	"github.com/lesionlab/lesionlab/models/kset"
 	"github.com/lesionlab/lesionlab/models/spiking"
 	"github.com/lesionlab/lesionlab/workflows"
 )
@@ -25,7 +26,7 @@ const memoryPerCore = 850 << 20
 
 // Families returns the built-in model families followed by any others.
 func Families(others ...family.Family) []family.Family {
-	return append([]family.Family{hopfield.Family, feedforward.Family, spiking.Family, classical.Family}, others...)
+	return append([]family.Family{hopfield.Family, feedforward.Family, spiking.Family, kset.Family, classical.Family}, others...)
 }
 
 // Options say what a worker serves.

@@ -93,6 +93,17 @@ func (c *Cases) addCategory(table *dataset.Table, column dataset.Column, declare
 	return nil
 }
 
+// Range returns the least and the greatest value in some rows, or +Inf and −Inf if they have none.
+func (f Feature) Range(rows []int) (low, high float64) {
+	low, high = math.Inf(1), math.Inf(-1)
+	for _, row := range rows {
+		if value := f.Values[row]; !math.IsNaN(value) {
+			low, high = min(low, value), max(high, value)
+		}
+	}
+	return low, high
+}
+
 func (f Feature) varies() bool {
 	first := slices.IndexFunc(f.Values, func(v float64) bool { return !math.IsNaN(v) })
 	return first >= 0 && slices.ContainsFunc(f.Values, func(v float64) bool { return !math.IsNaN(v) && v != f.Values[first] })

@@ -100,6 +100,11 @@ func marks(elements []uint32, count int) []bool {
 	return marked
 }
 
+// IsHarmless reports whether the lesion leaves a network as it is.
+func (l *Lesion) IsHarmless() bool {
+	return len(l.Cut)+len(l.CutOneWay)+len(l.Lost)+len(l.Redrawn)+len(l.Genes) == 0 && l.Factors == nil && l.Scale == 1 && l.Boost == 1 && l.Sensitivity == 1
+}
+
 // FactorExponent returns the least power of two that is above every factor.
 func (l *Lesion) FactorExponent() int {
 	var bits uint64 // factors are not negative, so their bits order as they do

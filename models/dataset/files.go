@@ -28,6 +28,17 @@ func (f PatternFiles) Check() error {
 	return nil
 }
 
+// CheckSource is Check for patterns that are either built in or from files, with a size for pictures.
+func (f PatternFiles) CheckSource(builtIn bool, width, height int) error {
+	switch {
+	case builtIn == f.Given():
+		return settings.Problemf("", "give exactly one source of patterns: letters, file or folder")
+	case (width > 0) != (height > 0) || f.Folder == "" && width > 0:
+		return settings.Problemf("", "width and height go together, and only with a folder of pictures")
+	}
+	return f.Check()
+}
+
 // Input returns the input that a study names at key. Pictures are scaled to width and height,
 // unless those are 0.
 func (f PatternFiles) Input(key string, width, height int, trains bool) Input {

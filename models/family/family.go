@@ -177,6 +177,8 @@ type Baseline struct {
 	Name string
 	// Model is the YAML of its model section.
 	Model string
+	// Without lists keys of the task that its model does not take.
+	Without []string
 	// Form, if set, confines it to cohorts for which cohort.Classical stands for this form.
 	Form string
 }

@@ -151,7 +151,7 @@ func (t *taskSettings) resolve(imported bool) error {
 			t.Copies = cmp.Or(t.Copies, 20)
 		}
 		t.Copies = cmp.Or(t.Copies, 1)
-		if err := t.Patterns.check(); err != nil {
+		if err := t.Patterns.CheckSource(t.Patterns.BuiltIn != "", t.Patterns.Width, t.Patterns.Height); err != nil {
 			return settings.Under("patterns", err)
 		}
 	case classifyTask:
@@ -164,16 +164,6 @@ func (t *taskSettings) resolve(imported bool) error {
 		return settings.Problemf("train_fraction", "does not go with model.weights, since which cases trained that network is unknown")
 	}
 	return nil
-}
-
-func (p *patternSettings) check() error {
-	switch {
-	case (p.BuiltIn != "") == p.Given():
-		return settings.Problemf("", "give exactly one source of patterns: letters, file or folder")
-	case (p.Width > 0) != (p.Height > 0) || p.Folder == "" && p.Width > 0:
-		return settings.Problemf("", "width and height go together, and only with a folder of pictures")
-	}
-	return p.Check()
 }
 
 // Inputs lists the task's data, if it has any, and then the file of weights.

@@ -174,6 +174,22 @@ func (d *Document) With(value Value, key string, below ...string) (*Document, er
 	return &Document{d.name, root}, Under(key, err)
 }
 
+// Without returns a document in which a top-level section lacks these keys. The receiver is unchanged.
+func (d *Document) Without(section string, keys ...string) (*Document, error) {
+	node, _, whole := d.find(section)
+	if !whole || node.Kind != yaml.MappingNode {
+		return d, nil
+	}
+	kept := *node
+	kept.Content = nil
+	for pair := range slices.Chunk(node.Content, 2) {
+		if !slices.Contains(keys, pair[0].Value) {
+			kept.Content = append(kept.Content, pair...)
+		}
+	}
+	return d.With(Value{&kept}, section)
+}
+
 func replace(node *yaml.Node, path []string, value *yaml.Node) (*yaml.Node, error) {
 	if len(path) == 0 {
 		return value, nil

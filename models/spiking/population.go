@@ -23,12 +23,7 @@ func newPopulation(cases *classify.Cases, training []int) *population {
 	p := &population{cases: cases, code: encode.Settings{Kind: encode.Population, Range: []float64{0, 1}}}
 	_ = p.code.Resolve(encode.Population) // these settings are valid
 	for _, feature := range cases.Features {
-		low, high := math.Inf(1), math.Inf(-1)
-		for _, row := range training {
-			if value := feature.Values[row]; !math.IsNaN(value) {
-				low, high = min(low, value), max(high, value)
-			}
-		}
+		low, high := feature.Range(training)
 		p.low, p.high = append(p.low, low), append(p.high, high)
 	}
 	return p

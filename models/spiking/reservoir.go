@@ -68,14 +68,10 @@ func (r *reservoir) restore(learnt []float32) error {
 	return settings.Under("model", r.engine.SetWeights(learnt, nil))
 }
 
-func isHarmless(l *damage.Lesion) bool {
-	return len(l.Cut)+len(l.Lost)+len(l.Redrawn)+len(l.Genes) == 0 && l.Factors == nil && l.Scale == 1 && l.Boost == 1 && l.Sensitivity == 1
-}
-
 // injure gives a lesion to the network with these weights. Every weight is computed afresh from
 // the healthy one, so that the engine rounds it only once.
 func (r *reservoir) injure(learnt []float32, l *damage.Lesion) error {
-	if isHarmless(l) {
+	if l.IsHarmless() {
 		return r.restore(learnt)
 	}
 	if r.healthy = learnt; len(learnt) == 0 {

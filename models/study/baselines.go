@@ -51,7 +51,10 @@ func (s *Study) DropUnsuitedBaselines(cohorts map[*Variant]*cohort.Cohort) {
 
 // baseline returns the variant with another model, and nothing done to it.
 func (v *Variant) baseline(baseline family.Baseline, families []family.Family) (*Variant, error) {
-	document := v.document
+	document, err := v.document.Without("task", baseline.Without...)
+	if err != nil {
+		return nil, err
+	}
 	for key, text := range map[string]string{"model": baseline.Model, "damage": "", "repair": "", "attribution": ""} {
 		value, err := settings.ParseValue(text)
 		if err != nil {

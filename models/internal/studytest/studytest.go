@@ -10,12 +10,13 @@ import (
 	"github.com/lesionlab/lesionlab/models/family"
 	"github.com/lesionlab/lesionlab/models/feedforward"
 	"github.com/lesionlab/lesionlab/models/hopfield"
+	"github.com/lesionlab/lesionlab/models/kset"
 	"github.com/lesionlab/lesionlab/models/spiking"
 	"github.com/lesionlab/lesionlab/models/study"
 )
 
 // Families are the kinds of model that a Study can name.
-var Families = []family.Family{hopfield.Family, feedforward.Family, spiking.Family, classical.Family, probeFamily}
+var Families = []family.Family{hopfield.Family, feedforward.Family, spiking.Family, kset.Family, classical.Family, probeFamily}
 
 // Study is a study file, which messages call study.yaml, with the data that it names.
 type Study struct {
