@@ -44,8 +44,8 @@ func TestFaultyCircuitsAreRefusedWithTheCause(t *testing.T) {
 	t.Parallel()
 	for model, cause := range map[string]string{
 		"integrator: delta, step_ms: 3": "stable",
-		"circuit: loop, components: [{name: loop, parts: [{name: inner, kind: loop}]}]": "loop",
-		"circuit: pair, components: [{name: pair, parts: [{name: a, kind: kii}, {name: b, kind: kii}], links: [{from: a.E1, to: b.E9, weight: 1}]}]": "E9",
+		"circuit: loop, components: [{name: loop, parts: [{name: inner, of: loop}]}]": "loop",
+		"circuit: pair, components: [{name: pair, parts: [{name: a, of: kii}, {name: b, of: kii}], links: [{from: a.E1, to: b.E9, weight: 1}]}]": "E9",
 	} {
 		l := emptyLab(t)
 		l.write("faulty.yaml", "task: response\nmodel: {kind: kset, "+model+"}")

@@ -188,5 +188,5 @@ func (d *design) Baselines() []family.Baseline {
 	}
 	logistic := family.Baseline{Name: "logistic", Model: "{kind: feedforward, rule: logistic}"}
 	isLogistic := d.network.Rule == regression && !d.network.imported()
-	return slices.DeleteFunc(classical.Baselines(d.task.Data, logistic), func(b family.Baseline) bool { return isLogistic && b == logistic })
+	return slices.DeleteFunc(classical.Baselines(d.task.Data, logistic), func(b family.Baseline) bool { return isLogistic && b.Model == logistic.Model })
 }
