@@ -43,7 +43,7 @@ sweep: {model.cells: [1, 8]}`)
 func TestFaultyCircuitsAreRefusedWithTheCause(t *testing.T) {
 	t.Parallel()
 	for model, cause := range map[string]string{
-		"integrator: delta, step_ms: 3": "stable",
+		"integrator: delta, step_ms: 3":                                               "stable",
 		"circuit: loop, components: [{name: loop, parts: [{name: inner, of: loop}]}]": "loop",
 		"circuit: pair, components: [{name: pair, parts: [{name: a, of: kii}, {name: b, of: kii}], links: [{from: a.E1, to: b.E9, weight: 1}]}]": "E9",
 	} {
