@@ -39,7 +39,8 @@ func TestCompletionSurvivesNoiseButNotRests(t *testing.T) {
 }
 
 func TestOnlyFerreirasKIIICompletes(t *testing.T) {
-	kiii := completing.With("model.circuit=kiii")
+	// The known ratio is for steps of 0.1 to 0.25 ms, over which it rises from 12.0 to 12.1.
+	kiii := completing.With("model.circuit=kiii", "model.step_ms=0.25")
 	studytest.Near(t, "Ferreira's ratio", healthy(t, kiii.With("model.weights=ferreira"))["completion_ratio"], 12.1, 0.05)
 	studytest.Near(t, "Piazentin's response", healthy(t, kiii.With("model.weights=piazentin"))["response"], 0, 0)
 }
@@ -113,7 +114,7 @@ task: {kind: classify, data: {table: t.csv, label: label}, split: {folds: 2}, pr
 	altered := table()
 	for _, row := range output.Predictions[0].Rows {
 		if row.Fold == 0 {
-			altered.Columns[1].Numbers[row.Case] += 5
+			altered.Columns[1].Numbers[row.Case] *= -5 // a shift alone would be scaled away
 		}
 	}
 	before, after := studytest.Open(t, study(table()).Arm(t), 0), studytest.Open(t, study(altered).Arm(t), 0)
