@@ -1,19 +1,29 @@
 package kernel
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // StripWidth is the number of sums that AddStrip serves.
 const StripWidth = 16
 
-// quad is the number of float64 in an AVX2 vector.
-const quad = 4
+// octet is the number of float64 in an AVX-512 vector.
+const octet = 8
+
+// inVectors returns how many of n float64 fill whole AVX2 vectors, or 0 if those are off.
+func inVectors(n int) int {
+	if active == portable {
+		return 0
+	}
+	return n &^ (octet/2 - 1)
+}
 
 // Approach sets each dst[i] to base[i] + gains[i]·(to[i] - from[i]). dst may be any of the others.
 func Approach(dst, base, gains, to, from []float64) {
-	n, done := len(dst), 0
+	n, done := len(dst), inVectors(len(dst))
 	base, gains, to, from = base[:n], gains[:n], to[:n], from[:n]
-	if active != portable && n >= quad {
-		done = n &^ (quad - 1)
+	if done > 0 {
 		approachVector(&dst[0], &base[0], &gains[0], &to[0], &from[0], done)
 	}
 	for i := done; i < n; i++ {
@@ -36,9 +46,9 @@ func AddStrip(sums *[StripWidth]float64, weights, values []float64, sources []in
 
 // saturation holds the constants of Saturation, each filling a vector, in the kernel's order. The
 // polynomials are the even and odd parts of the [5/5] Padé approximant of 2 to the r.
-var saturation = func() (vectors [9][quad]float64) {
+var saturation = func() (vectors [9][octet]float64) {
 	for i, value := range []float64{mostPower, leastPower, rounder, even4, even2, odd5, odd3, odd1, 1} {
-		vectors[i] = [quad]float64{value, value, value, value}
+		vectors[i] = [octet]float64(slices.Repeat([]float64{value}, octet))
 	}
 	return vectors
 }()
@@ -79,10 +89,9 @@ func Saturation(x, rate, height, floor float64) float64 {
 
 // Saturate sets each dst[i] to the Saturation of src[i], which it may replace.
 func Saturate(dst, src, rates, heights []float64, floor float64) {
-	n, done := len(dst), 0
+	n, done := len(dst), inVectors(len(dst))
 	src, rates, heights = src[:n], rates[:n], heights[:n]
-	if active != portable && n >= quad {
-		done = n &^ (quad - 1)
+	if done > 0 {
 		saturateVector(&dst[0], &src[0], &rates[0], &heights[0], &saturation[0][0], done, floor)
 	}
 	for i := done; i < n; i++ {

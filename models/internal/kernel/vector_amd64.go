@@ -105,6 +105,15 @@ func stepForwardAVX2(bits *byte, stride int, signals *[16]*float32, baselines *[
 func deconvolveAVX2(residuals *float32, filter *float32, taps int, margin float32) uint32
 
 //go:noescape
+func approachAVX512(dst *float64, base *float64, gains *float64, to *float64, from *float64, count int)
+
+//go:noescape
+func addStripAVX512(sums *float64, weights *float64, values *float64, sources *int32, count int)
+
+//go:noescape
+func saturateAVX512(dst *float64, src *float64, rates *float64, heights *float64, constants *float64, count int, floor float64)
+
+//go:noescape
 func approachAVX2(dst *float64, base *float64, gains *float64, to *float64, from *float64, count int)
 
 //go:noescape

@@ -9,23 +9,25 @@ import (
 )
 
 func populationKernels() {
-	approach()
-	addStrip()
-	saturate()
+	for _, set := range []isa{avx512, avx2} {
+		approach(set)
+		addStrip(set)
+		saturate(set)
+	}
 }
 
-// inQuads covers count float64, four vectors at a time and then one. The body is given the
+// inVectors covers count float64, four vectors at a time and then one. The body is given the
 // number of vectors and the place of each in an array.
-func inQuads(body func(vectors int, place func(array reg.Register, v int) operand.Mem)) {
+func inVectors(set isa, body func(vectors int, place func(array reg.Register, v int) operand.Mem)) {
 	left, index := argument("count"), constant(0)
 	for _, vectors := range []int{4, 1} {
 		again, next := fmt.Sprintf("group%d", vectors), fmt.Sprintf("after%d", vectors)
-		numbers := vectors * avx2.bytes / float64s.bytes
+		numbers := vectors * set.bytes / float64s.bytes
 		build.Label(again)
 		build.CMPQ(left, operand.U8(numbers))
 		build.JLT(operand.LabelRef(next))
 		body(vectors, func(array reg.Register, v int) operand.Mem {
-			return operand.Mem{Base: array, Index: index, Scale: 8, Disp: v * avx2.bytes}
+			return operand.Mem{Base: array, Index: index, Scale: 8, Disp: v * set.bytes}
 		})
 		advance(index, numbers)
 		build.SUBQ(operand.U8(numbers), left)
@@ -35,12 +37,12 @@ func inQuads(body func(vectors int, place func(array reg.Register, v int) operan
 	finish()
 }
 
-func approach() {
-	declare("approachAVX2", "func(dst, base, gains, to, from *float64, count int)")
+func approach(set isa) {
+	declare("approach"+set.name, "func(dst, base, gains, to, from *float64, count int)")
 	dst, base, gains, to, from := argument("dst"), argument("base"), argument("gains"), argument("to"), argument("from")
-	inQuads(func(vectors int, place func(reg.Register, int) operand.Mem) {
+	inVectors(set, func(vectors int, place func(reg.Register, int) operand.Mem) {
 		for v := range vectors {
-			value := avx2.load(place(to, v))
+			value := set.load(place(to, v))
 			build.VSUBPD(place(from, v), value, value)
 			build.VMULPD(place(gains, v), value, value)
 			build.VADDPD(place(base, v), value, value)
@@ -49,42 +51,43 @@ func approach() {
 	})
 }
 
-func addStrip() {
-	declare("addStripAVX2", "func(sums, weights, values *float64, sources *int32, count int)")
+func addStrip(set isa) {
+	declare("addStrip"+set.name, "func(sums, weights, values *float64, sources *int32, count int)")
 	dst, weights, values, sources := argument("sums"), argument("weights"), argument("values"), argument("sources")
-	var sums [4]reg.VecVirtual
+	const stripBytes = 2 * line
+	sums := make([]reg.VecVirtual, stripBytes/set.bytes)
 	for v := range sums {
-		sums[v] = avx2.load(at(dst, v*avx2.bytes))
+		sums[v] = set.load(at(dst, v*set.bytes))
 	}
 	countDown("row", argument("count"), func() {
-		source, value := build.GP64(), build.YMM()
+		source, value := build.GP64(), set.vector()
 		build.MOVLQSX(at(sources, 0), source)
 		build.VBROADCASTSD(operand.Mem{Base: values, Index: source, Scale: 8}, value)
 		for v, sum := range sums {
-			build.VADDPD(avx2.apply(value, build.VMULPD, at(weights, v*avx2.bytes)), sum, sum)
+			build.VADDPD(set.apply(value, build.VMULPD, at(weights, v*set.bytes)), sum, sum)
 		}
-		advance(weights, len(sums)*avx2.bytes)
+		advance(weights, stripBytes)
 		advance(sources, 4)
 	})
 	for v, sum := range sums {
-		build.VMOVUPS(sum, at(dst, v*avx2.bytes))
+		build.VMOVUPS(sum, at(dst, v*set.bytes))
 	}
 	finish()
 }
 
 // saturate takes its vectors through each stage together, so that their latencies overlap.
-func saturate() {
-	declare("saturateAVX2", "func(dst, src, rates, heights, constants *float64, count int, floor float64)")
+func saturate(set isa) {
+	declare("saturate"+set.name, "func(dst, src, rates, heights, constants *float64, count int, floor float64)")
 	dst, src, rates, heights, constants := argument("dst"), argument("src"), argument("rates"), argument("heights"), argument("constants")
-	held := func(i int) operand.Mem { return at(constants, i*avx2.bytes) }
+	held := func(i int) operand.Mem { return at(constants, i*line) }
 	most, least, rounder, even4, even2, odd5, odd3, odd1, one := held(0), held(1), held(2), held(3), held(4), held(5), held(6), held(7), held(8)
-	floor := build.YMM()
+	floor := set.vector()
 	build.VBROADCASTSD(onStack("floor"), floor)
-	add, sub, mul, do := build.VADDPD, build.VSUBPD, build.VMULPD, avx2.apply
-	inQuads(func(vectors int, place func(reg.Register, int) operand.Mem) {
+	add, sub, mul, do := build.VADDPD, build.VSUBPD, build.VMULPD, set.apply
+	inVectors(set, func(vectors int, place func(reg.Register, int) operand.Mem) {
 		var rounded, r, above, below [4]reg.VecVirtual
 		for v := range vectors {
-			power := do(avx2.load(place(src, v)), mul, place(rates, v))
+			power := do(set.load(place(src, v)), mul, place(rates, v))
 			power = do(do(power, build.VMINPD, most), build.VMAXPD, least)
 			rounded[v] = do(power, add, rounder)
 			r[v] = do(power, sub, do(rounded[v], sub, rounder))
@@ -97,7 +100,7 @@ func saturate() {
 			below[v] = do(even, sub, odd)
 		}
 		for v := range vectors {
-			value := do(do(avx2.load(one), sub, do(above[v], build.VDIVPD, below[v])), mul, place(heights, v))
+			value := do(do(set.load(one), sub, do(above[v], build.VDIVPD, below[v])), mul, place(heights, v))
 			build.VMOVUPS(do(value, build.VMAXPD, floor), place(dst, v))
 		}
 	})
