@@ -142,7 +142,7 @@ func axisOver(label string, values []float64, log bool) figure.Axis {
 		if axis.From < 1e-3 || axis.To > 1e5 {
 			axis.TickLabel = powerText
 		}
-	} else if 0 < axis.From && axis.From < axis.To/2 {
+	} else if 0 < axis.From && (axis.From < axis.To/2 || axis.From == axis.To) {
 		axis.From = 0
 	}
 	return axis

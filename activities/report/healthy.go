@@ -15,7 +15,7 @@ func (p *page) writeHealthy() {
 		metrics = append(metrics, headline(alike[0]))
 	}
 	if p.swept() {
-		metrics = append(metrics, p.learningTimes()...)
+		metrics = slices.Concat(metrics, p.tieBreakers(), p.learningTimes())
 	} else if len(p.networks) == 1 {
 		// A lone classifier is compared on the first few metrics that its baseline reports.
 		const shown = 3
@@ -29,6 +29,24 @@ func (p *page) writeHealthy() {
 			p.writeDots(m, rows, rules, brief(m.Label)+" without damage, with 95% intervals where the data give them.", "healthy")
 		}
 	})
+}
+
+// tieBreakers are the scores that differ between the variants of an undamaged sweep whose headline
+// does not. A circuit's overlap with its healthy self, for one, is always 100%.
+func (s *study) tieBreakers() []results.Metric {
+	if !s.swept() || len(s.lesions) > 0 {
+		return nil
+	}
+	first := s.networks[0]
+	ties := func(m results.Metric) bool {
+		return len(groupBy(s.networks, func(v *results.Variant) string {
+			return unitOf(m).score(s.score(healthy(v, results.None), m).Estimate)
+		})) == 1
+	}
+	if !ties(headline(first)) {
+		return nil
+	}
+	return slices.DeleteFunc(outcomes(first), func(m results.Metric) bool { return m.Time || ties(m) })
 }
 
 func (s *study) healthyDots(m results.Metric) (rows []figure.Dot, rules []figure.Rule) {

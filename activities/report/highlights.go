@@ -77,6 +77,11 @@ func (s *study) variantHighlights(v *results.Variant) []string {
 	lesions := lesionsOf(v)
 	if len(scored(lesions)) == 0 && (s.review(v) == nil || s.swept()) {
 		lines = append(lines, fmt.Sprintf("%s when healthy is %s.", brief(m.Label), unitOf(m).estimate(s.score(start, m))))
+		for _, other := range s.tieBreakers() {
+			if s.measured(start, other) {
+				lines[0] += fmt.Sprintf(" %s is %s.", brief(other.Label), unitOf(other).estimate(s.score(start, other)))
+			}
+		}
 	}
 	if len(lesions) == 0 {
 		for _, repair := range v.Repairs {

@@ -93,3 +93,15 @@ func TestHighlightsAreShortAndSafeForATerminal(t *testing.T) {
 		}
 	}
 }
+
+func TestOtherScoresAreGivenWhenAnUndamagedSweepTiesOnItsHeadline(t *testing.T) {
+	for second, ties := range map[float64]bool{0.9: true, 0.8: false} {
+		b := newBuilder()
+		b.network("a", 0.9, 0, nil)
+		b.network("b", second, 0, nil)
+		b.Summary[len(b.Summary)-1].Interval = around(0.4, 0.01)
+		if got := highlights(b.Findings); strings.Contains(got, "Error is 0.400") != ties {
+			t.Errorf("with accuracies of 0.9 and %g:\n%s", second, got)
+		}
+	}
+}

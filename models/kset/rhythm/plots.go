@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	maxLines, maxPoints   = 3, 800
+	maxLines, maxPoints   = 4, 1000
 	closeUpMS, portraitMS = 100, 400
-	highestDrawnHz        = 160
+	highestDrawnHz        = 150
 	// faintest keeps rounding noise from stretching a spectrum's log axis.
 	faintest = 1e-10
 
@@ -31,7 +31,7 @@ func Plots(names []string, traces [][]float64, stepMS float64, steadyFrom int) [
 		plots = append(plots, tracePlot(fmt.Sprintf("The last %d ms", closeUpMS), names, traces, stepMS, length-shown))
 	}
 	spectra := spectrumPlot("Spectrum")
-	spectra.Caption = fmt.Sprintf("Of the last %.6g ms.", float64(length-steadyFrom)*stepMS)
+	spectra.Caption = fmt.Sprintf("The spectrum of the last %.6g ms.", float64(length-steadyFrom)*stepMS)
 	for i, trace := range traces {
 		spectra.Lines = append(spectra.Lines, spectrumLine(names[i], spectrumOf([][]float64{trace[steadyFrom:]}, stepMS)))
 	}
@@ -39,7 +39,10 @@ func Plots(names []string, traces [][]float64, stepMS float64, steadyFrom int) [
 }
 
 func tracePlot(title string, names []string, traces [][]float64, stepMS float64, from int) results.Plot {
-	plot := results.Plot{Title: title, X: timeAxis, Y: stateAxis}
+	plot := results.Plot{Title: title, X: timeAxis, Y: stateAxis, Caption: "The state of each population over time."}
+	if len(traces[0])-from > maxPoints {
+		plot.Caption += fmt.Sprintf(" Only the extremes of each %.3g ms are drawn.", float64(len(traces[0])-from)*stepMS/(maxPoints/2))
+	}
 	for i, trace := range traces {
 		plot.Lines = append(plot.Lines, traceLine(names[i], trace, stepMS, from))
 	}
