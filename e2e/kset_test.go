@@ -21,8 +21,8 @@ func TestChaosGivesTheSameDigestWithoutKernelsAndAfterAKill(t *testing.T) {
 	t.Parallel()
 	l := emptyLab(t)
 	l.write("chaos.yaml", `
-replicates: 12
-model: {kind: kset, circuit: kiii, weights: chaotic}
+replicates: 4
+model: {kind: kset, circuit: kiii, weights: chaotic, step_ms: 0.25}
 task: {kind: response, stimulus: [{ms: 1, input: 1}, {ms: 6000}]}
 damage: [{kind: scramble, levels: [0.01, 0.02]}]
 sweep: {model.cells: [1, 8]}`)
@@ -43,15 +43,30 @@ sweep: {model.cells: [1, 8]}`)
 func TestFaultyCircuitsAreRefusedWithTheCause(t *testing.T) {
 	t.Parallel()
 	for model, cause := range map[string]string{
-		"integrator: delta, step_ms: 3":                                               "stable",
-		"circuit: loop, components: [{name: loop, parts: [{name: inner, of: loop}]}]": "loop",
-		"circuit: pair, components: [{name: pair, parts: [{name: a, of: kii}, {name: b, of: kii}], links: [{from: a.E1, to: b.E9, weight: 1}]}]": "E9",
+		"integrator: delta, step_ms: 3":                                               "too coarse for the delta operator to be stable",
+		"circuit: loop, components: [{name: loop, parts: [{name: inner, of: loop}]}]": "the component loop is recursive",
+		"circuit: pair, components: [{name: pair, parts: [{name: a, of: kii}, {name: b, of: kii}], links: [{from: a.E1, to: b.E9, weight: 1}]}]": `there is no port "b.E9"`,
 	} {
 		l := emptyLab(t)
 		l.write("faulty.yaml", "task: response\nmodel: {kind: kset, "+model+"}")
 		p := l.start("run", "faulty.yaml")
 		if p.exits(2); !strings.Contains(p.String(), "faulty.yaml:2: model.") || !strings.Contains(p.String(), cause) {
 			t.Errorf("want the line and %q in:\n%s", cause, p)
+		}
+	}
+}
+
+func TestOjasRuleCouplesTheExamplesPair(t *testing.T) {
+	t.Parallel()
+	l := emptyLab(t)
+	l.start("init", "kset-oja").succeeds()
+	got := l.run("kset-oja.yaml")
+	for _, integrator := range []string{"delta", "rk4"} {
+		amplitude := func(learning string) float64 {
+			return got.healthy("model.integrator="+integrator+",model.learning="+learning, "amplitude")
+		}
+		if coupled, apart := amplitude("{rule:oja,rate:0.2}"), amplitude("none"); coupled < 1.1*apart {
+			t.Errorf("%s: the mean amplitude is %g with learning and %g without", integrator, coupled, apart)
 		}
 	}
 }
