@@ -5,8 +5,9 @@
 
 Each program takes its quickest setting whose outputs are within an RMS error of 5e-3 of a tight
 reference over the first 100 ms. lesionlab's outputs are read from its EDF export, so its error
-includes resampling. Its time is the whole command on an empty store. The peers' times leave out
-imports and compiling; kset_peers.py describes them. SciPy and Brian2 must be installed.
+includes resampling. It is timed twice: the simulator alone, in a process of its own, and the whole
+command on an empty store. The peers' times leave out imports and compiling; kset_peers.py describes
+them. Go, SciPy and Brian2 must be installed.
 """
 
 from __future__ import annotations
@@ -39,6 +40,15 @@ def run(binary: str, folder: Path, integrator: str, step_ms: float, duration_ms:
     return cost_of([binary, "run", str(study), *options])[0]
 
 
+def time_simulator(study: Path, rounds: int) -> float:
+    package = Path(__file__).resolve().parent.parent / "models/kset/dynamics"
+    program = study.with_name("simulator")
+    subprocess.check_call(["go", "test", "-c", "-o", program], cwd=package)
+    os.environ["LESIONLAB_WORKLOAD"] = str(study)
+    command = [str(program), "-test.run=^$", "-test.bench=Workload", "-test.benchtime=1x"]
+    return min(cost_of(command)[0] for _ in range(rounds))
+
+
 def read_outputs(path: Path) -> Floats:
     """Return the first record of an EDF file's first signals."""
     content = path.read_bytes()
@@ -53,7 +63,11 @@ def read_outputs(path: Path) -> Floats:
     return low + (codes.reshape(CELLS, samples) + 32768.0) * (high - low) / 65535
 
 
-def own_results(binary: str, scratch: str, duration_ms: int, rounds: int) -> Iterator[Result]:
+def own_results(
+    binary: str, scratch: str, duration_ms: int, rounds: int
+) -> Iterator[tuple[Result, Path]]:
+    """Yield each integrator's longest accurate step, with its study."""
+
     def fresh() -> Path:
         return Path(tempfile.mkdtemp(dir=scratch))
 
@@ -63,17 +77,18 @@ def own_results(binary: str, scratch: str, duration_ms: int, rounds: int) -> Ite
             options = ["--store", f"{folder}/store", "--out", f"{folder}/signals.edf"]
             cost_of([binary, "export", f"{folder}/out", *options])
             if (error := error_of(read_outputs(folder / "signals.edf"))) <= TOLERANCE:
-                times = [run(binary, fresh(), integrator, step, duration_ms) for _ in range(rounds)]
-                yield f"{integrator}, {step:g} ms", error, min(times)
+                folders = [fresh() for _ in range(rounds)]
+                cost = min(run(binary, each, integrator, step, duration_ms) for each in folders)
+                yield (f"{integrator}, {step:g} ms", error, cost), folders[0] / "array.yaml"
                 break
 
 
-def peer_result(peer: str, seconds: int, folder: Path) -> Result:
+def peer_result(peer: str, seconds: int, rounds: int, folder: Path) -> Result:
     kept = folder / f"{peer}-{seconds}.json"
     if not kept.exists():
         command = [sys.executable, str(Path(__file__).with_name("kset_peers.py")), peer]
         alone = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-        kept.write_bytes(subprocess.check_output([*command, str(seconds)], env=alone))
+        kept.write_bytes(subprocess.check_output([*command, str(seconds), str(rounds)], env=alone))
     setting, error, cost = json.loads(kept.read_text())
     return setting, error, cost
 
@@ -89,12 +104,17 @@ def main() -> None:
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         results = own_results(args.binary, scratch, 1000 * args.seconds, args.rounds)
-        setting, error, own = min(results, key=lambda result: result[2])
-        print("| Program | Setting | RMS error | CPU s | Ratio |\n|---|---|--:|--:|--:|")
-        print(f"| lesionlab | {setting} | {error:.4f} | {own:.2f} | |", flush=True)
+        (setting, error, whole), study = min(results, key=lambda result: result[0][2])
+        alone = time_simulator(study, args.rounds)
+        print("| Program | Setting | RMS error | CPU s | Ratio to simulator | To whole command |")
+        print("|---|---|--:|--:|--:|--:|")
+        for name, cost in {"simulator": alone, "whole command": whole}.items():
+            print(f"| lesionlab, {name} | {setting} | {error:.4f} | {cost:.2f} | | |", flush=True)
+        kept = Path(args.keep or scratch)
         for peer, name in PEERS.items():
-            setting, error, cost = peer_result(peer, args.seconds, Path(args.keep or scratch))
-            print(f"| {name} | {setting} | {error:.4f} | {cost:.2f} | {cost / own:.1f} |")
+            setting, error, cost = peer_result(peer, args.seconds, args.rounds, kept)
+            ratios = f"{cost / alone:.1f} | {cost / whole:.1f}"
+            print(f"| {name} | {setting} | {error:.4f} | {cost:.2f} | {ratios} |")
 
 
 if __name__ == "__main__":

@@ -1,9 +1,9 @@
 """A 64-cell KII array in SciPy and in Brian2, for kset.py.
 
-    python bench/kset_peers.py scipy|brian2|brian2-pooled SECONDS
+    python bench/kset_peers.py scipy|brian2|brian2-pooled SECONDS ROUNDS
 
-Prints the quickest setting that is accurate enough as JSON: its name, its error and its CPU seconds
-for that many simulated seconds, without imports or compiling. Every output is recorded at 1 kHz.
+Prints the quickest setting that is accurate enough as JSON: its name, its error and its least CPU
+seconds for that many simulated seconds, without imports or compiling. Outputs are kept at 1 kHz.
 
 Brian2 holds sums over synapses fixed during a step, which would make every method first order. They
 are therefore extrapolated to the middle of the step, which lets it take far longer steps. "pooled"
@@ -73,7 +73,7 @@ def time_scipy(method: str, rtol: float, duration_ms: int) -> float:
     return time.process_time() - start
 
 
-def scipy_results(duration_ms: int) -> Iterator[Result]:
+def scipy_results(duration_ms: int, rounds: int) -> Iterator[Result]:
     accurate = []
     for method in ("RK23", "RK45", "DOP853", "LSODA"):
         for rtol in (m * 10.0**-e for e in range(1, 8) for m in (7, 5, 3, 2, 1.5, 1)):
@@ -83,7 +83,8 @@ def scipy_results(duration_ms: int) -> Iterator[Result]:
                 accurate.append((time_scipy(method, rtol, 2000), method, rtol, error))
                 break
     _, method, rtol, error = min(accurate)
-    yield f"{method}, tolerance {rtol:.2g}", error, time_scipy(method, rtol, duration_ms)
+    cost = min(time_scipy(method, rtol, duration_ms) for _ in range(rounds))
+    yield f"{method}, tolerance {rtol:.2g}", error, cost
 
 
 def simulate(b2: Any, method: str, step_ms: float, pooled: bool, duration_ms: int) -> Any:
@@ -130,7 +131,7 @@ def simulate(b2: Any, method: str, step_ms: float, pooled: bool, duration_ms: in
     return monitor
 
 
-def brian2_results(pooled: bool, duration_ms: int) -> Iterator[Result]:
+def brian2_results(pooled: bool, duration_ms: int, rounds: int) -> Iterator[Result]:
     b2 = importlib.import_module("brian2")
     b2.prefs.codegen.target = "numpy"
     b2.prefs.devices.cpp_standalone.extra_make_args_unix = ["-j1"]
@@ -146,17 +147,20 @@ def brian2_results(pooled: bool, duration_ms: int) -> Iterator[Result]:
         b2.device.activate(build_on_run=False)
         monitor = simulate(b2, method, step, pooled, duration_ms)
         with tempfile.TemporaryDirectory() as scratch:
-            b2.device.build(directory=scratch, with_output=False)
-            # The time is from Brian2's own timer around the step loop.
-            yield f"{method}, {step:.3g} ms", error_of(monitor.x0[:]), b2.device._last_run_time
+            b2.device.build(directory=scratch, run=False, with_output=False)
+            times = []
+            for _ in range(rounds):
+                b2.device.run(directory=scratch, with_output=False)
+                times.append(b2.device._last_run_time)  # its own CPU timer around the step loop
+            yield f"{method}, {step:.3g} ms", error_of(monitor.x0[:]), min(times)
 
 
 def main() -> None:
-    peer, duration_ms = sys.argv[1], 1000 * int(sys.argv[2])
+    peer, duration_ms, rounds = sys.argv[1], 1000 * int(sys.argv[2]), int(sys.argv[3])
     if peer == "scipy":
-        results = scipy_results(duration_ms)
+        results = scipy_results(duration_ms, rounds)
     else:
-        results = brian2_results(peer == "brian2-pooled", duration_ms)
+        results = brian2_results(peer == "brian2-pooled", duration_ms, rounds)
     print(json.dumps(min((r for r in results if r[1] <= TOLERANCE), key=lambda r: r[2])))
 
 

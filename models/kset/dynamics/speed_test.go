@@ -1,7 +1,9 @@
 package dynamics
 
 import (
+	"encoding/json"
 	"fmt"
+	"os"
 	"testing"
 
 	"github.com/lesionlab/lesionlab/models/kset/circuit"
@@ -45,6 +47,41 @@ func BenchmarkArray(b *testing.B) {
 				}
 				b.ReportMetric(float64(b.Elapsed())/float64(b.N)/method.stepsIn(segment.DurationMS), "ns/step")
 			})
+		}
+	}
+}
+
+// BenchmarkWorkload builds and runs the array of a study by bench/kset.py, which LESIONLAB_WORKLOAD names.
+func BenchmarkWorkload(b *testing.B) {
+	path := os.Getenv("LESIONLAB_WORKLOAD")
+	if path == "" {
+		b.Skip("LESIONLAB_WORKLOAD is not set")
+	}
+	var study struct {
+		Model struct {
+			Settings
+			Circuit, Weights string
+			Cells            int
+		}
+		Task struct {
+			Stimulus [1]struct {
+				MS    float64
+				Input []float64
+			}
+		}
+	}
+	content, err := os.ReadFile(path)
+	if err == nil {
+		err = json.Unmarshal(content, &study)
+	}
+	if err != nil {
+		b.Fatal(err)
+	}
+	model, stimulus := study.Model, study.Task.Stimulus[0]
+	for b.Loop() {
+		c := build(b, model.Circuit, model.Weights, model.Cells)
+		if _, err := start(b, c, model.Settings).Run(Segment{DurationMS: stimulus.MS, Input: stimulus.Input}, outputCells(c)); err != nil {
+			b.Fatal(err)
 		}
 	}
 }
