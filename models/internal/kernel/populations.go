@@ -44,6 +44,23 @@ func AddStrip(sums *[StripWidth]float64, weights, values []float64, sources []in
 	}
 }
 
+// Run joins Length consecutive sources one to one with consecutive targets, by consecutive weights.
+type Run struct{ Source, Target, Weight, Length int32 }
+
+// AddRuns adds to the sums, in order, each run's weights times the values of its sources. The vector
+// kernel trusts every run to be in range.
+func AddRuns(sums, weights, values []float64, runs []Run) {
+	if active != portable && len(runs) > 0 {
+		addRunsVector(&sums[0], &weights[0], &values[0], &runs[0].Source, len(runs))
+		return
+	}
+	for _, r := range runs {
+		for i := range r.Length {
+			sums[r.Target+i] += float64(weights[r.Weight+i] * values[r.Source+i])
+		}
+	}
+}
+
 // saturation holds the constants of Saturation, each filling a vector, in the kernel's order. The
 // polynomials are the even and odd parts of the [5/5] Padé approximant of 2 to the r.
 var saturation = func() (vectors [9][octet]float64) {

@@ -19,3 +19,7 @@ func addStripVector(sums, weights, values *float64, sources *int32, count int) {
 func saturateVector(dst, src, rates, heights, constants *float64, count int, floor float64) {
 	forCount(count, saturateAVX512, saturateAVX2)(dst, src, rates, heights, constants, count, floor)
 }
+
+func addRunsVector(sums, weights, values *float64, runs *int32, count int) {
+	forActive(addRunsAVX512, addRunsAVX2)(sums, weights, values, runs, count)
+}

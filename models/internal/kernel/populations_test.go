@@ -18,6 +18,8 @@ func TestPopulationKernelsMatchTheirTwins(t *testing.T) {
 		Saturate(m.Row(4)[:n], m.Row(4), rates, m.Row(1), -1)
 		Saturate(m.Row(5)[:n], m.Row(2), rates, m.Row(1), math.Inf(-1))
 		AddStrip((*[StripWidth]float64)(m.Row(6)), weights.Values, m.Row(3), sources[1:])
+		length := 1 + r.Int32N(int32(n))
+		AddRuns(m.Row(0), weights.Values, m.Row(1), []Run{{Source: 3, Target: 1, Weight: 2, Length: length}, {Target: 5, Length: int32(n)}})
 		return View[int32](m.Values)
 	})
 }

@@ -111,6 +111,9 @@ func approachAVX512(dst *float64, base *float64, gains *float64, to *float64, fr
 func addStripAVX512(sums *float64, weights *float64, values *float64, sources *int32, count int)
 
 //go:noescape
+func addRunsAVX512(sums *float64, weights *float64, values *float64, runs *int32, count int)
+
+//go:noescape
 func saturateAVX512(dst *float64, src *float64, rates *float64, heights *float64, constants *float64, count int, floor float64)
 
 //go:noescape
@@ -118,6 +121,9 @@ func approachAVX2(dst *float64, base *float64, gains *float64, to *float64, from
 
 //go:noescape
 func addStripAVX2(sums *float64, weights *float64, values *float64, sources *int32, count int)
+
+//go:noescape
+func addRunsAVX2(sums *float64, weights *float64, values *float64, runs *int32, count int)
 
 //go:noescape
 func saturateAVX2(dst *float64, src *float64, rates *float64, heights *float64, constants *float64, count int, floor float64)

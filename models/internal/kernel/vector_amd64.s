@@ -3518,6 +3518,62 @@ row:
 	VZEROUPPER
 	RET
 
+// func addRunsAVX512(sums *float64, weights *float64, values *float64, runs *int32, count int)
+// Requires: AVX, AVX512F
+TEXT ·addRunsAVX512(SB), NOSPLIT, $0-40
+	MOVQ sums+0(FP), AX
+	MOVQ weights+8(FP), CX
+	MOVQ values+16(FP), DX
+	MOVQ runs+24(FP), BX
+	MOVQ count+32(FP), SI
+
+run:
+	MOVLQSX (BX), DI
+	MOVLQSX 4(BX), R8
+	MOVLQSX 8(BX), R9
+	MOVLQSX 12(BX), R10
+	LEAQ    (DX)(DI*8), DI
+	LEAQ    (AX)(R8*8), R8
+	LEAQ    (CX)(R9*8), R9
+
+pair:
+	CMPQ    R10, $0x10
+	JLT     pairDone
+	VMOVUPS (DI), Z0
+	VMULPD  (R9), Z0, Z0
+	VADDPD  (R8), Z0, Z0
+	VMOVUPS Z0, (R8)
+	VMOVUPS 64(DI), Z0
+	VMULPD  64(R9), Z0, Z0
+	VADDPD  64(R8), Z0, Z0
+	VMOVUPS Z0, 64(R8)
+	ADDQ    $0x00000080, DI
+	ADDQ    $0x00000080, R8
+	ADDQ    $0x00000080, R9
+	SUBQ    $0x10, R10
+	JMP     pair
+
+pairDone:
+single:
+	CMPQ   R10, $0x01
+	JLT    singleDone
+	VMOVSD (DI), X0
+	VMULSD (R9), X0, X0
+	VADDSD (R8), X0, X0
+	VMOVSD X0, (R8)
+	ADDQ   $0x00000008, DI
+	ADDQ   $0x00000008, R8
+	ADDQ   $0x00000008, R9
+	SUBQ   $0x01, R10
+	JMP    single
+
+singleDone:
+	ADDQ $0x00000010, BX
+	DECQ SI
+	JNZ  run
+	VZEROUPPER
+	RET
+
 // func saturateAVX512(dst *float64, src *float64, rates *float64, heights *float64, constants *float64, count int, floor float64)
 // Requires: AVX, AVX512F
 TEXT ·saturateAVX512(SB), NOSPLIT, $0-56
@@ -3771,6 +3827,62 @@ row:
 	VMOVUPS      Y1, 32(AX)
 	VMOVUPS      Y2, 64(AX)
 	VMOVUPS      Y3, 96(AX)
+	VZEROUPPER
+	RET
+
+// func addRunsAVX2(sums *float64, weights *float64, values *float64, runs *int32, count int)
+// Requires: AVX
+TEXT ·addRunsAVX2(SB), NOSPLIT, $0-40
+	MOVQ sums+0(FP), AX
+	MOVQ weights+8(FP), CX
+	MOVQ values+16(FP), DX
+	MOVQ runs+24(FP), BX
+	MOVQ count+32(FP), SI
+
+run:
+	MOVLQSX (BX), DI
+	MOVLQSX 4(BX), R8
+	MOVLQSX 8(BX), R9
+	MOVLQSX 12(BX), R10
+	LEAQ    (DX)(DI*8), DI
+	LEAQ    (AX)(R8*8), R8
+	LEAQ    (CX)(R9*8), R9
+
+pair:
+	CMPQ    R10, $0x08
+	JLT     pairDone
+	VMOVUPS (DI), Y0
+	VMULPD  (R9), Y0, Y0
+	VADDPD  (R8), Y0, Y0
+	VMOVUPS Y0, (R8)
+	VMOVUPS 32(DI), Y0
+	VMULPD  32(R9), Y0, Y0
+	VADDPD  32(R8), Y0, Y0
+	VMOVUPS Y0, 32(R8)
+	ADDQ    $0x00000040, DI
+	ADDQ    $0x00000040, R8
+	ADDQ    $0x00000040, R9
+	SUBQ    $0x08, R10
+	JMP     pair
+
+pairDone:
+single:
+	CMPQ   R10, $0x01
+	JLT    singleDone
+	VMOVSD (DI), X0
+	VMULSD (R9), X0, X0
+	VADDSD (R8), X0, X0
+	VMOVSD X0, (R8)
+	ADDQ   $0x00000008, DI
+	ADDQ   $0x00000008, R8
+	ADDQ   $0x00000008, R9
+	SUBQ   $0x01, R10
+	JMP    single
+
+singleDone:
+	ADDQ $0x00000010, BX
+	DECQ SI
+	JNZ  run
 	VZEROUPPER
 	RET
 

@@ -22,9 +22,10 @@ type coupling struct {
 	starts []int32
 
 	strips []strip
-	runs   []run
-	loose  []term
-	zeros  []float64
+	// runs are the links that replicated units repeat.
+	runs  []kernel.Run
+	loose []term
+	zeros []float64
 }
 
 type term struct{ source, target, place int32 }
@@ -33,12 +34,6 @@ type term struct{ source, target, place int32 }
 type strip struct {
 	target, place int
 	sources       []int32
-}
-
-// run joins consecutive sources one to one with consecutive targets, as replicated units do.
-type run struct {
-	term
-	length int32
 }
 
 func newCoupling(links []circuit.Link, sources []int32, cells, sourceCount int) coupling {
@@ -112,7 +107,8 @@ func (c *coupling) layRuns(links []circuit.Link, sources, rest []int32, used int
 			continue
 		}
 		if len(together) >= fewestTogether {
-			c.runs = append(c.runs, run{together[0], int32(len(together))})
+			first := together[0]
+			c.runs = append(c.runs, kernel.Run{Source: first.source, Target: first.target, Weight: first.place, Length: int32(len(together))})
 		} else {
 			c.loose = append(c.loose, together...)
 		}
@@ -125,10 +121,7 @@ func (c *coupling) add(sums, outputs []float64) {
 	for _, s := range c.strips {
 		kernel.AddStrip((*[kernel.StripWidth]float64)(sums[s.target:s.target+kernel.StripWidth]), c.weights[s.place:], outputs, s.sources)
 	}
-	for _, r := range c.runs {
-		targets := sums[r.target : r.target+r.length]
-		kernel.Approach(targets, targets, c.weights[r.place:], outputs[r.source:], c.zeros)
-	}
+	kernel.AddRuns(sums, c.weights, outputs, c.runs)
 	for _, t := range c.loose {
 		sums[t.target] += float64(c.weights[t.place] * outputs[t.source])
 	}

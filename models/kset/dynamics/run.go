@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/lesionlab/lesionlab/models/internal/kernel"
 )
 
 // Segment is a stretch of time with a steady input.
@@ -38,7 +40,10 @@ func (s *Simulator) Run(segment Segment, cells []int32) ([][]float64, error) {
 	if steps*len(cells) > mostRecorded {
 		return nil, fmt.Errorf("recording %d cells for %d steps exceeds the limit of %d values; shorten the time or lengthen model.step_ms", len(cells), steps, mostRecorded)
 	}
-	s.recorded, s.traces = slices.Grow(s.recorded[:0], steps*len(cells)), s.traces[:0]
+	if len(s.recorded) < steps*len(cells) {
+		s.recorded = kernel.Make[float64](steps * len(cells))
+	}
+	s.traces = s.traces[:0]
 	for k := range cells {
 		s.traces = append(s.traces, s.recorded[k*steps:(k+1)*steps:(k+1)*steps])
 	}

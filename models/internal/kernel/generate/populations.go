@@ -12,6 +12,7 @@ func populationKernels() {
 	for _, set := range []isa{avx512, avx2} {
 		approach(set)
 		addStrip(set)
+		addRuns(set)
 		saturate(set)
 	}
 }
@@ -72,6 +73,51 @@ func addStrip(set isa) {
 	for v, sum := range sums {
 		build.VMOVUPS(sum, at(dst, v*set.bytes))
 	}
+	finish()
+}
+
+// addRuns takes each run in pairs of vectors, then in single numbers.
+func addRuns(set isa) {
+	declare("addRuns"+set.name, "func(sums, weights, values *float64, runs *int32, count int)")
+	sums, weights, values, runs := argument("sums"), argument("weights"), argument("values"), argument("runs")
+	countDown("run", argument("count"), func() {
+		field := func(i int) reg.GPVirtual {
+			value := build.GP64()
+			build.MOVLQSX(at(runs, 4*i), value)
+			return value
+		}
+		source, target, weight, left := field(0), field(1), field(2), field(3)
+		places := []reg.GPVirtual{source, target, weight}
+		for i, array := range []reg.Register{values, sums, weights} {
+			build.LEAQ(operand.Mem{Base: array, Index: places[i], Scale: 8}, places[i])
+		}
+		while := func(name string, bytes int, body func()) {
+			build.Label(name)
+			build.CMPQ(left, operand.U8(bytes/float64s.bytes))
+			build.JLT(operand.LabelRef(name + "Done"))
+			body()
+			for _, place := range places {
+				advance(place, bytes)
+			}
+			build.SUBQ(operand.U8(bytes/float64s.bytes), left)
+			build.JMP(operand.LabelRef(name))
+			build.Label(name + "Done")
+		}
+		while("pair", 2*set.bytes, func() {
+			for _, offset := range []int{0, set.bytes} {
+				product := set.apply(set.load(at(source, offset)), build.VMULPD, at(weight, offset))
+				build.VMOVUPS(set.apply(product, build.VADDPD, at(target, offset)), at(target, offset))
+			}
+		})
+		while("single", float64s.bytes, func() {
+			value := build.XMM()
+			build.VMOVSD(at(source, 0), value)
+			build.VMULSD(at(weight, 0), value, value)
+			build.VADDSD(at(target, 0), value, value)
+			build.VMOVSD(value, at(target, 0))
+		})
+		advance(runs, 4*4)
+	})
 	finish()
 }
 
