@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/lesionlab/lesionlab/infra/store"
+	"github.com/lesionlab/lesionlab/internal/guard"
 	"github.com/lesionlab/lesionlab/models/family"
 	"github.com/lesionlab/lesionlab/models/settings"
 )
@@ -22,17 +23,29 @@ import (
 // HeartbeatInterval is how often a running block tells Temporal that its worker is alive.
 const HeartbeatInterval = 3 * time.Second
 
-// Activities are the stages, bound to one store. Every exported method is a Temporal activity.
-type Activities struct {
-	library *Library
-	// memory admits blocks while their estimated needs fit the budget.
-	memory *semaphore.Weighted
-	budget int64
+// Host is what a worker gives the stages.
+type Host struct {
+	Store    *store.Store
+	Families []family.Family
+	// Memory is the number of bytes that blocks running together may need.
+	Memory int64
+	// Window returns how many blocks a study should have under way to keep all workers busy.
+	Window func() int
+	// Cohorts are the s3:// folders from which a schedule may read recordings.
+	Cohorts []string
 }
 
-// New returns the stages. Blocks run together only while they fit in memoryBudget bytes.
-func New(objects *store.Store, families []family.Family, memoryBudget int64) *Activities {
-	return &Activities{NewLibrary(objects, families), semaphore.NewWeighted(memoryBudget), memoryBudget}
+// Activities are the stages, bound to one store. Every exported method is a Temporal activity.
+type Activities struct {
+	host    Host
+	library *Library
+	// memory admits blocks while their estimated needs fit the host's.
+	memory *semaphore.Weighted
+}
+
+// New returns the stages.
+func New(host Host) *Activities {
+	return &Activities{host, NewLibrary(host.Store, host.Families), semaphore.NewWeighted(host.Memory)}
 }
 
 // Block is one unit of a stage's work. Payloads hold keys and indexes, never data.
@@ -53,18 +66,30 @@ func (t *Tally) Add(other Tally) {
 	t.Total, t.Computed, t.Reused = t.Total+other.Total, t.Computed+other.Computed, t.Reused+other.Reused
 }
 
+// Done is what came of one block or of several.
+type Done struct {
+	Tally
+	// Window is the latest that a worker advised.
+	Window int `json:"window"`
+}
+
 // run does one block's work, which reports whether it computed anything.
-func run(ctx context.Context, work func() (computed bool, err error)) (Tally, error) {
+func (a *Activities) run(ctx context.Context, work func() (computed bool, err error)) (Done, error) {
+	tally := Tally{Total: 1, Reused: 1}
+	err := attempt(ctx, func() error {
+		computed, err := work()
+		if computed {
+			tally = Tally{Total: 1, Computed: 1}
+		}
+		return err
+	})
+	return Done{tally, a.host.Window()}, err
+}
+
+// attempt does an activity's work.
+func attempt(ctx context.Context, work func() error) error {
 	defer keepAlive(ctx)()
-	computed, err := work()
-	switch {
-	case err != nil:
-		return Tally{}, classify(err)
-	case computed:
-		return Tally{Total: 1, Computed: 1}, nil
-	default:
-		return Tally{Total: 1, Reused: 1}, nil
-	}
+	return classify(guard.Run(work))
 }
 
 // keepAlive sends heartbeats until the returned function is called.
@@ -92,6 +117,9 @@ func classify(err error) error {
 	if _, isSetting := errors.AsType[*settings.Problem](err); isSetting {
 		return temporal.NewNonRetryableApplicationError(err.Error(), BadSetting, nil)
 	}
+	if panicked, ok := errors.AsType[*guard.Panic](err); ok {
+		return temporal.NewNonRetryableApplicationError(err.Error(), "Panic", nil, panicked.Stack)
+	}
 	if store.Permanent(err) {
 		return temporal.NewNonRetryableApplicationError(err.Error(), "Permanent", nil)
 	}
@@ -108,7 +136,7 @@ func fromModel(err error) error {
 
 // withMemory runs work once there is room for it. A block larger than the budget runs alone.
 func (a *Activities) withMemory(ctx context.Context, bytes int64, work func() error) error {
-	bytes = min(bytes, a.budget)
+	bytes = min(bytes, a.host.Memory)
 	if err := a.memory.Acquire(ctx, bytes); err != nil {
 		return err
 	}
@@ -124,7 +152,7 @@ func together(count int, request func(i int) error) error {
 	var group errgroup.Group
 	group.SetLimit(8)
 	for i := range count {
-		group.Go(func() error { return request(i) })
+		group.Go(func() error { return guard.Run(func() error { return request(i) }) })
 	}
 	return group.Wait()
 }

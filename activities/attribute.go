@@ -8,8 +8,8 @@ import (
 )
 
 // Attribute ranks the synapses or neurons of one block of healthy replicates.
-func (a *Activities) Attribute(ctx context.Context, block Block) (Tally, error) {
-	return run(ctx, func() (bool, error) {
+func (a *Activities) Attribute(ctx context.Context, block Block) (Done, error) {
+	return a.run(ctx, func() (bool, error) {
 		plan, err := a.library.plan(ctx, block.Plan)
 		if err != nil {
 			return false, err

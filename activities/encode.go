@@ -51,8 +51,8 @@ func productKey(job *cohort.Job) string {
 
 // EncodeRecordings prepares and encodes a few recordings of a cohort. The block's plan is the key
 // of the stored cohort, followed by the forms.
-func (a *Activities) EncodeRecordings(ctx context.Context, block Block) (Tally, error) {
-	return run(ctx, func() (computed bool, err error) {
+func (a *Activities) EncodeRecordings(ctx context.Context, block Block) (Done, error) {
+	return a.run(ctx, func() (computed bool, err error) {
 		key, forms, _ := strings.Cut(block.Plan, formMark)
 		c, err := a.library.cohort(ctx, key)
 		if err != nil {
@@ -177,9 +177,9 @@ func (l *Library) Spikes(ctx context.Context, job *cohort.Job, visit func(sample
 	}))
 }
 
-// Supply stores the signal of each recording that has yet to be given the examined cohort's forms,
+// supply stores the signal of each recording that has yet to be given the examined cohort's forms,
 // or to be measured for a final model.
-func (l *Library) Supply(ctx context.Context, examined *intake.Examined) error {
+func (l *Library) supply(ctx context.Context, examined *intake.Examined) error {
 	return examined.Supply(ctx, l.objects, func(i int) (bool, error) {
 		jobs, err := l.jobsLeft(ctx, examined.Cohort, i, examined.Forms)
 		if len(jobs) > 0 || err != nil || examined.Cohort.HasImages() {

@@ -2,7 +2,6 @@ package activities
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,14 +10,12 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"github.com/lesionlab/lesionlab/activities/report"
 	"github.com/lesionlab/lesionlab/infra/store"
 	"github.com/lesionlab/lesionlab/models/analysis"
 	"github.com/lesionlab/lesionlab/models/cohort"
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/family"
 	"github.com/lesionlab/lesionlab/models/study"
-	"github.com/lesionlab/lesionlab/models/trial"
 )
 
 // Library puts studies into a store and takes them and their results out again.
@@ -35,52 +32,6 @@ func NewLibrary(objects *store.Store, families []family.Family) *Library {
 	recent, _ := lru.New[string, *openStudy](8) // fails only for a size below 1
 	cohorts, _ := lru.New[string, *cohort.Cohort](8)
 	return &Library{objects, families, recent, cohorts}
-}
-
-// submission is the object that a plan's key names. Every other key of a run follows from it.
-type submission struct {
-	Arch      string          `json:"arch"`
-	Revisions map[string]int  `json:"revisions"`
-	Study     json.RawMessage `json:"study"`
-}
-
-// Revisions returns the revision of each algorithm that the study's results depend on.
-func Revisions(s *study.Study) map[string]int {
-	revisions := map[string]int{"inputs": dataset.Revision, "trials": trial.Revision, "analysis": analysis.Revision, "report": report.Revision}
-	for _, variant := range s.Variants {
-		if revisions[variant.Family.Kind] = variant.Family.Revision; variant.Roster != "" {
-			revisions["recordings"] = cohort.Revision
-		}
-	}
-	return revisions
-}
-
-// Submit stores a study with its encoded inputs, which are keyed by digest, and returns the key
-// of its plan. From then on workers need nothing but the store.
-func (l *Library) Submit(ctx context.Context, s *study.Study, inputs map[string][]byte) (string, error) {
-	if err := l.SaveInputs(ctx, inputs); err != nil {
-		return "", err
-	}
-	resolved, err := json.Marshal(s)
-	if err != nil {
-		return "", err
-	}
-	content, err := json.Marshal(submission{runtime.GOARCH, Revisions(s), resolved})
-	if err != nil {
-		return "", err
-	}
-	key := study.Key("plans", study.Digest(content))
-	return key, l.ensure(ctx, key, content)
-}
-
-// SaveInputs stores encoded inputs, which are keyed by digest.
-func (l *Library) SaveInputs(ctx context.Context, inputs map[string][]byte) error {
-	for digest, content := range inputs {
-		if err := l.ensure(ctx, study.InputKey(digest), content); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func (l *Library) ensure(ctx context.Context, key string, content []byte) error {
@@ -104,7 +55,7 @@ func (l *Library) has(ctx context.Context, keys ...string) (bool, error) {
 
 // need loads an object that an earlier stage has already saved or checked.
 func (l *Library) need(ctx context.Context, key string) ([]byte, error) {
-	content, err := l.objects.Load(ctx, key)
+	content, err := l.objects.LoadCached(ctx, key)
 	return content, lost(err)
 }
 
@@ -140,19 +91,11 @@ func (l *Library) open(ctx context.Context, key string) (*openStudy, error) {
 	if opened, found := l.recent.Get(key); found {
 		return opened, nil
 	}
-	content, err := l.objects.Load(ctx, key)
+	submitted, restored, err := l.restore(ctx, key)
 	if store.Lacking(err) {
-		return nil, store.MarkPermanent(fmt.Errorf("the worker's store, %s, does not hold this study; give the run and its workers the same --store", l.objects.Location()))
+		return nil, l.elsewhere()
 	} else if err != nil {
 		return nil, err
-	}
-	var submitted submission
-	if err := json.Unmarshal(content, &submitted); err != nil {
-		return nil, fromModel(err)
-	}
-	restored, err := study.Restore(submitted.Study, l.families)
-	if err != nil {
-		return nil, fromModel(fmt.Errorf("the worker cannot read this study, so it is probably another version: %w", err))
 	}
 	if own := Revisions(restored); submitted.Arch != runtime.GOARCH || !maps.Equal(own, submitted.Revisions) {
 		return nil, fromModel(fmt.Errorf("the worker's algorithms (%s, %v) are not those that the study was started with (%s, %v); use one build for both",
@@ -161,6 +104,11 @@ func (l *Library) open(ctx context.Context, key string) (*openStudy, error) {
 	opened := &openStudy{Study: restored}
 	l.recent.Add(key, opened)
 	return opened, nil
+}
+
+// elsewhere explains why a worker cannot find what was submitted.
+func (l *Library) elsewhere() error {
+	return store.MarkPermanent(fmt.Errorf("the worker's store, %s, does not hold this study; give the run and its workers the same --store", l.objects.Location()))
 }
 
 func (l *Library) plan(ctx context.Context, key string) (*study.Plan, error) {

@@ -90,8 +90,8 @@ func outputsOf(plan *study.Plan) outputKeys {
 }
 
 // WriteReport renders the findings as the report, its figures and the small tables.
-func (a *Activities) WriteReport(ctx context.Context, block Block) (Tally, error) {
-	return run(ctx, func() (bool, error) {
+func (a *Activities) WriteReport(ctx context.Context, block Block) (Done, error) {
+	return a.run(ctx, func() (bool, error) {
 		plan, err := a.library.plan(ctx, block.Plan)
 		if err != nil {
 			return false, err
@@ -131,35 +131,49 @@ func (l *Library) needJSON(ctx context.Context, key string, into any) error {
 	return fromModel(json.Unmarshal(content, into))
 }
 
+// Results says where a finished study's outputs are, so that any later version can fetch them.
+type Results struct {
+	// Plan is that of the last round.
+	Plan     string `json:"plan"`
+	Findings string `json:"findings"`
+	Report   string `json:"report"`
+	// Files holds the key of each large table and model, by file name.
+	Files map[string]string `json:"files"`
+}
+
+func resultsOf(planKey string, plan *study.Plan) *Results {
+	keys := outputsOf(plan)
+	for _, arm := range plan.Finals() {
+		keys.tables[study.ModelFile(arm.Name)] = finalKey(arm)
+	}
+	return &Results{planKey, keys.findings, keys.report, keys.tables}
+}
+
 // Outputs is what a finished study leaves.
 type Outputs struct {
-	// Study is the study as it finally ran.
-	Study    *study.Study
+	// Study is the study as it finally ran, on these algorithms.
+	Study *study.Study
+	Algorithms
 	Findings results.Findings
 	// Files holds the content of the results folder, by slash-separated name.
 	Files map[string][]byte
 }
 
-// Outputs fetches the results of a finished plan.
-func (l *Library) Outputs(ctx context.Context, planKey string) (*Outputs, error) {
-	plan, err := l.plan(ctx, planKey)
+// Outputs fetches the results of a finished study.
+func (l *Library) Outputs(ctx context.Context, where *Results) (*Outputs, error) {
+	submitted, restored, err := l.restore(ctx, where.Plan)
 	if err != nil {
+		return nil, lost(err)
+	}
+	outputs := &Outputs{Study: restored.WithoutTrail(), Algorithms: submitted.Algorithms}
+	if err := l.needJSON(ctx, where.Findings, &outputs.Findings); err != nil {
 		return nil, err
 	}
-	keys, outputs := outputsOf(plan), &Outputs{Study: plan.WithoutTrail()}
-	if err := l.needJSON(ctx, keys.findings, &outputs.Findings); err != nil {
+	if err := l.needJSON(ctx, where.Report, &outputs.Files); err != nil {
 		return nil, err
 	}
-	if err := l.needJSON(ctx, keys.report, &outputs.Files); err != nil {
-		return nil, err
-	}
-	for file, key := range keys.tables {
+	for file, key := range where.Files {
 		if outputs.Files[file], err = l.need(ctx, key); err != nil {
-			return nil, err
-		}
-	}
-	for _, arm := range plan.Finals() {
-		if outputs.Files[study.ModelFile(arm.Name)], err = l.need(ctx, finalKey(arm)); err != nil {
 			return nil, err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/lesionlab/lesionlab/infra/store/claims"
 	"github.com/lesionlab/lesionlab/models/study"
 )
 
@@ -21,8 +22,8 @@ const (
 
 // Round asks for the work that follows a number of finished rounds of a submitted plan.
 type Round struct {
-	Plan   string
-	Number int
+	Run, Plan string
+	Number    int
 }
 
 // Stage is an activity with the number of blocks it has to run.
@@ -38,14 +39,18 @@ type Work struct {
 	Plan   string
 	Stages []Stage
 	Last   bool
+	Window int
 }
 
 // Plan says what to do next. Inputs take a round of their own, because their sizes decide how
 // the rest is divided. Where results decide further work, each round is stored as its own plan.
-func (a *Activities) Plan(ctx context.Context, round Round) (Work, error) {
-	defer keepAlive(ctx)()
-	work, err := a.library.next(ctx, round)
-	return work, classify(err)
+func (a *Activities) Plan(ctx context.Context, round Round) (work Work, err error) {
+	err = attempt(ctx, func() (err error) {
+		work, err = a.library.next(ctx, round)
+		return err
+	})
+	work.Window = a.host.Window()
+	return work, err
 }
 
 func (l *Library) next(ctx context.Context, round Round) (Work, error) {
@@ -67,8 +72,15 @@ func (l *Library) next(ctx context.Context, round Round) (Work, error) {
 		return Work{}, err
 	}
 	work := Work{Plan: round.Plan, Stages: stagesOf(plan, last), Last: last}
+	var content []byte
 	if plan.Study != opened.Study {
-		work.Plan, err = l.Submit(ctx, plan.Study, nil)
+		if work.Plan, content, err = submissionOf(plan.Study); err != nil {
+			return Work{}, fromModel(err)
+		}
+	}
+	err = claims.Claim(ctx, l.objects, round.Run, append(keysOf(plan, last), work.Plan), nil)
+	if err == nil && content != nil {
+		err = l.ensure(ctx, work.Plan, content)
 	}
 	return work, err
 }

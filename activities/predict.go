@@ -76,6 +76,14 @@ func PredictTable(ctx context.Context, m *deploy.Model, table *dataset.Table) ([
 // problems are those of recordings that gave nothing to score.
 func PredictCohort(ctx context.Context, m *deploy.Model, examined *intake.Examined, kept *store.Store) ([]deploy.Prediction, []recording.Problem, error) {
 	c := examined.Cohort
+	if kept != nil {
+		examined.Forms = []string{m.Cohort.Form}
+		leave, err := NewLibrary(kept, nil).keepRecordings(ctx, "predict", examined)
+		if err != nil {
+			return nil, nil, err
+		}
+		defer leave()
+	}
 	problems := make([]recording.Problem, len(c.Recordings))
 	predictions, err := scoreParts(ctx, m, len(c.Recordings), func(ctx context.Context, scorer *deploy.Scorer, i int) ([]deploy.Prediction, error) {
 		entry := examined.Roster.Entries[i]
@@ -120,7 +128,7 @@ func PredictCohort(ctx context.Context, m *deploy.Model, examined *intake.Examin
 // prepareAlone takes a cohort of one recording through EncodeRecordings and PrepareInputs.
 func (l *Library) prepareAlone(ctx context.Context, one *intake.Examined, form string) (*dataset.Table, error) {
 	one.Forms, one.Cohort.AllowExclusion = []string{form}, true
-	if err := l.Supply(ctx, one); err != nil {
+	if err := l.supply(ctx, one); err != nil {
 		return nil, err
 	}
 	jobs, err := l.jobsLeft(ctx, one.Cohort, 0, one.Forms)

@@ -10,8 +10,8 @@ import (
 )
 
 // PrepareInputs turns one decoded input into the form that models take.
-func (a *Activities) PrepareInputs(ctx context.Context, block Block) (Tally, error) {
-	return run(ctx, func() (bool, error) {
+func (a *Activities) PrepareInputs(ctx context.Context, block Block) (Done, error) {
+	return a.run(ctx, func() (bool, error) {
 		opened, err := a.library.open(ctx, block.Plan)
 		if err != nil {
 			return false, err

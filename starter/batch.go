@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/lesionlab/lesionlab/activities"
-	"github.com/lesionlab/lesionlab/activities/intake"
 	"github.com/lesionlab/lesionlab/activities/report"
 	"github.com/lesionlab/lesionlab/infra/files"
 	"github.com/lesionlab/lesionlab/infra/formats/recordings"
@@ -62,7 +61,7 @@ func (a *app) score(ctx context.Context, batch *report.Batch, f predictFlags) er
 	if batch.Model.Cohort == nil {
 		err = scoreTable(ctx, batch, request)
 	} else {
-		err = a.scoreRecordings(ctx, batch, request, f.store)
+		err = a.scoreRecordings(ctx, batch, request)
 	}
 	if err == nil && namesAnswers != "" && !slices.ContainsFunc(batch.Predictions, func(p deploy.Prediction) bool { return p.Answer != "" }) {
 		return badInput{fmt.Errorf("--set %s: %s has no such column, or nothing in it that the model could predict", namesAnswers, f.data)}
@@ -75,10 +74,10 @@ func scoreTable(ctx context.Context, batch *report.Batch, request *cohort.Reques
 	m.Schema.Label = request.Label
 	path, err := files.Resolve(ctx, files.Local("."), string(request.Cohort))
 	if err != nil {
-		return blameInput(err, err)
+		return blameInput(err)
 	}
 	if info, err := path.Stat(); err != nil {
-		return blameInput(err, fmt.Errorf("%s: %w", path, err))
+		return blameInput(fmt.Errorf("%s: %w", path, err))
 	} else if info.IsDir() || recordings.IsImage(path) {
 		return badInput{fmt.Errorf("%s is not a table, and the model was trained on one", path)}
 	}
@@ -90,7 +89,7 @@ func scoreTable(ctx context.Context, batch *report.Batch, request *cohort.Reques
 	}
 	table, err := tables.ReadFrom(path, options)
 	if err != nil {
-		return blameInput(err, err)
+		return blameInput(err)
 	}
 	if batch.Predictions, err = activities.PredictTable(ctx, m, table); err != nil && ctx.Err() == nil {
 		return badInput{fmt.Errorf("%s: %w", path, err)}
@@ -98,7 +97,7 @@ func scoreTable(ctx context.Context, batch *report.Batch, request *cohort.Reques
 	return err
 }
 
-func (a *app) scoreRecordings(ctx context.Context, batch *report.Batch, request *cohort.Request, location string) (err error) {
+func (a *app) scoreRecordings(ctx context.Context, batch *report.Batch, request *cohort.Request) (err error) {
 	m := batch.Model
 	if m.Schema.Target != "" {
 		request.Columns = append(request.Columns, cohort.Column{Key: "target", Name: m.Schema.Target})
@@ -110,20 +109,20 @@ func (a *app) scoreRecordings(ctx context.Context, batch *report.Batch, request 
 	if problem, isSetting := errors.AsType[*settings.Problem](err); isSetting && problem.Key == "cohort" {
 		return badInput{errors.New(strings.TrimPrefix(err.Error(), "cohort: "))} // no such key was given
 	} else if err != nil {
-		return blameInput(err, err)
+		return blameInput(err)
 	}
-	if err := admit(examined); err != nil {
+	if err := blameInput(examined.Admit()); err != nil {
 		return err
 	}
 	var kept *store.Store
-	if location != "" {
-		if kept, err = openStore(ctx, location); err != nil {
+	if a.store != "" {
+		if kept, err = a.openStore(ctx); err != nil {
 			return err
 		}
 	}
 	var unusable []recording.Problem
 	if batch.Predictions, unusable, err = activities.PredictCohort(ctx, m, examined, kept); err != nil {
-		return reveal(blameSetting(err), []*intake.Examined{examined})
+		return reveal(blameSetting(err), examined)
 	}
 	if examined.Roster.Problems = append(examined.Roster.Problems, unusable...); len(batch.Predictions) == 0 {
 		examined.Cohort.Recordings = nil
@@ -134,5 +133,5 @@ func (a *app) scoreRecordings(ctx context.Context, batch *report.Batch, request 
 			File: string(request.Cohort), Text: fmt.Sprintf("the model was trained on the derivatives %q; unless these were cleaned in the same way, --set derivatives", trained),
 		})
 	}
-	return admit(examined)
+	return blameInput(examined.Admit())
 }

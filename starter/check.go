@@ -38,21 +38,21 @@ func (a *app) check(ctx context.Context, path string, overrides []string) error 
 		return a.checkCohort(examined, err)
 	}
 	checked, err := a.load(ctx, path, overrides)
-	if unusable, found := errors.AsType[unusableCohort](err); found {
+	if unusable, found := errors.AsType[intake.Unusable](err); found {
 		return a.checkCohort(unusable.Examined, err)
 	} else if err != nil {
 		return err
 	}
-	objects, err := openStore(ctx, a.store)
+	objects, err := a.openStore(ctx)
 	if err != nil {
 		return err
 	}
-	outlook, err := activities.NewLibrary(objects, a.families).Survey(ctx, checked.plan.Study, checked.prepared)
+	outlook, err := activities.NewLibrary(objects, a.families).Survey(ctx, checked.Plan.Study, checked.Prepared)
 	if err != nil {
 		return err
 	}
 	var cohorts []cohortCheck
-	for _, examined := range checked.cohorts {
+	for _, examined := range checked.Cohorts {
 		if check := checkOf(examined); !slices.ContainsFunc(cohorts, func(other cohortCheck) bool { return reflect.DeepEqual(other, check) }) {
 			cohorts = append(cohorts, check)
 		}
@@ -64,21 +64,21 @@ func (a *app) check(ctx context.Context, path string, overrides []string) error 
 			Stages  []activities.Standing `json:"stages"`
 			Last    bool                  `json:"last_round"`
 			Cohorts []cohortCheck         `json:"cohorts,omitempty"`
-		}{checked.plan.Study, objects.Location(), outlook.Stages, outlook.Last, cohorts})
+		}{checked.Plan.Study, objects.Location(), outlook.Stages, outlook.Last, cohorts})
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s is valid.\n\n", printable(path))
-	writeWrapped(&text, cell(checked.plan.Arms[0].Profile.Methods))
+	writeWrapped(&text, cell(checked.Plan.Arms[0].Profile.Methods))
 	for _, check := range cohorts {
 		check.write(&text)
 	}
 	arms := outlook.Plan.Arms
-	if searcher := checked.plan.Searcher; searcher != nil {
+	if searcher := checked.Plan.Searcher; searcher != nil {
 		text.WriteString("\n")
 		writeWrapped(&text, cell(searcher.Describe()))
 		fmt.Fprintf(&text, "Search budget: %d × %d = %d candidates at most, since repeats cost nothing.\n", len(searcher.Scopes), searcher.Budget, len(searcher.Scopes)*searcher.Budget)
 		if !outlook.Last {
-			arms = checked.plan.Arms
+			arms = checked.Plan.Arms
 		}
 	}
 	lines := [][]string{{"variant", "replicates", "conditions", "trial rows"}}
@@ -106,7 +106,7 @@ func (a *app) checkCohort(examined *intake.Examined, err error) error {
 	if examined == nil {
 		return err
 	} else if err != nil {
-		err = badInput{errors.New(unusableCohort{examined}.verdict())}
+		err = badInput{errors.New(intake.Unusable{Examined: examined}.Error())}
 	}
 	if a.json {
 		return cmp.Or(printJSON(struct {

@@ -14,7 +14,6 @@ import (
 	"github.com/lesionlab/lesionlab/activities/intake"
 	"github.com/lesionlab/lesionlab/infra/files"
 	"github.com/lesionlab/lesionlab/models/recording"
-	"github.com/lesionlab/lesionlab/models/results"
 	"github.com/lesionlab/lesionlab/models/settings"
 	"github.com/lesionlab/lesionlab/models/study"
 )
@@ -29,11 +28,11 @@ func isStudyFile(path string) bool {
 }
 
 // blameInput marks an error as the user's, unless the service that holds the files failed.
-func blameInput(err, worded error) error {
-	if _, isOutage := errors.AsType[*files.Outage](err); isOutage {
+func blameInput(err error) error {
+	if _, isOutage := errors.AsType[*files.Outage](err); isOutage || err == nil {
 		return err
 	}
-	return badInput{worded}
+	return badInput{err}
 }
 
 // newExaminer reports progress through a cohort that takes more than a moment to read.
@@ -60,35 +59,9 @@ func (a *app) examine(ctx context.Context, path string, overrides []string) (*in
 	if problem, isSetting := errors.AsType[*settings.Problem](err); isSetting && problem.Key == "cohort" {
 		return nil, badInput{errors.New(strings.TrimPrefix(err.Error(), "cohort: "))} // no such key was given
 	} else if err != nil {
-		return nil, blameInput(err, err)
+		return nil, blameInput(err)
 	}
-	return examined, admit(examined)
-}
-
-// unusableCohort has recordings that cannot be used.
-type unusableCohort struct{ *intake.Examined }
-
-func (u unusableCohort) Error() string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "%s\n\n", u.verdict())
-	writeProblems(&text, u.Roster.Problems)
-	return text.String()
-}
-
-func (u unusableCohort) verdict() string {
-	if len(u.Cohort.Recordings) == 0 {
-		return "no recording can be used"
-	}
-	return fmt.Sprintf("%d of %s cannot be used; mend them, or set allow_exclusions: true to go on without them",
-		results.Excluded(u.Roster.Problems), counted(u.Listed, "recording"))
-}
-
-// admit refuses a cohort that would lose a recording without leave.
-func admit(e *intake.Examined) error {
-	if len(e.Cohort.Recordings) == 0 || results.Excluded(e.Roster.Problems) > 0 && !e.Cohort.AllowExclusion {
-		return badInput{unusableCohort{e}}
-	}
-	return nil
+	return examined, blameInput(examined.Admit())
 }
 
 func writeProblems(text *strings.Builder, problems []recording.Problem) {
@@ -147,13 +120,10 @@ func (c cohortCheck) write(text *strings.Builder) {
 }
 
 // reveal names the recordings that a worker's failure speaks of.
-func reveal(err error, cohorts []*intake.Examined) error {
-	message := err.Error()
-	for _, e := range cohorts {
-		message = e.Roster.Reveal(e.Cohort, message)
-	}
+func reveal(err error, cohorts ...*intake.Examined) error {
+	revealed := errors.New(intake.Reveal(err.Error(), cohorts...))
 	if _, isInput := errors.AsType[badInput](err); isInput {
-		return badInput{errors.New(message)}
+		return badInput{revealed}
 	}
-	return errors.New(message)
+	return revealed
 }

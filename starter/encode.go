@@ -18,10 +18,7 @@ import (
 	"github.com/lesionlab/lesionlab/activities/intake"
 	"github.com/lesionlab/lesionlab/infra/outdir"
 	"github.com/lesionlab/lesionlab/models/cohort"
-	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/recording"
-	"github.com/lesionlab/lesionlab/models/study"
-	"github.com/lesionlab/lesionlab/workflows"
 )
 
 func (a *app) encodeCommand() *cobra.Command {
@@ -55,35 +52,22 @@ func (a *app) encode(ctx context.Context, path, out string, overrides []string, 
 	if err := outdir.Check(out, outdir.Owner{Name: name, Files: append(activities.EncodingFiles(), outdir.Manifest)}); err != nil {
 		return err
 	}
-	objects, err := openStore(ctx, a.store)
+	objects, err := a.openStore(ctx)
 	if err != nil {
 		return err
 	}
-	engine, stop, err := a.connect(ctx, objects)
+	library, run := activities.NewLibrary(objects, a.families), a.newRun()
+	run.Name = name
+	blocks, err := a.executeEncoding(ctx, library, run, examined, objects)
 	if err != nil {
 		return err
-	}
-	defer stop()
-	library := activities.NewLibrary(objects, a.families)
-	content, err := (&dataset.Table{Cohort: examined.Cohort}).Encode()
-	if err != nil {
-		return err
-	}
-	digest := study.Digest(content)
-	if err := cmp.Or(library.SaveInputs(ctx, map[string][]byte{digest: content}), library.Supply(ctx, examined)); err != nil {
-		return err
-	}
-	stage := activities.EncodingStage(study.InputKey(digest), examined.Cohort)
-	var blocks activities.Tally
-	if err := a.runWorkflow(ctx, engine, digest, workflows.Blocks, workflows.Range{Plan: stage.Plan, Activity: stage.Activity, End: stage.Blocks}, &blocks); err != nil {
-		return reveal(err, []*intake.Examined{examined})
 	}
 	encoding, err := library.Encoding(ctx, name, examined, export)
 	if err != nil {
-		return reveal(blameSetting(err), []*intake.Examined{examined})
+		return reveal(blameSetting(err), examined)
 	}
 	summary := encodingManifest{
-		Format: manifestFormat, Blocks: blocks, Version: version(), Revision: cohort.Revision, Cohort: digest,
+		Format: manifestFormat, Blocks: blocks, Version: version(), Revision: cohort.Revision, Cohort: filepath.Base(run.Plan),
 		Recordings: encoding.Account.Recordings, Samples: encoding.Account.Samples, Spikes: encoding.Spikes,
 		Problems: append([]recording.Problem{}, encoding.Account.Problems...),
 		Settings: cohort.Settings{Preprocess: examined.Cohort.Preprocess, Encoder: examined.Cohort.Encoder},
@@ -104,7 +88,7 @@ func (a *app) encode(ctx context.Context, path, out string, overrides []string, 
 		text.WriteString("\n")
 		writeProblems(&text, summary.Problems)
 	}
-	writeEnding(&text, blocks, began, out)
+	writeEnding(&text, blocks, time.Since(began), out)
 	_, err = os.Stdout.WriteString(text.String())
 	return err
 }
@@ -137,10 +121,10 @@ func (a *app) cohortToEncode(ctx context.Context, path string, overrides []strin
 	switch {
 	case err != nil:
 		return nil, "", err
-	case len(loaded.cohorts) == 0:
+	case len(loaded.Cohorts) == 0:
 		return nil, "", badInput{fmt.Errorf("%s names no cohort under task.data, so there is nothing to encode", path)}
-	case len(loaded.cohorts) > 1:
-		return nil, "", badInput{fmt.Errorf("%s sweeps over %d ways to encode; choose one with --set", path, len(loaded.cohorts))}
+	case len(loaded.Cohorts) > 1:
+		return nil, "", badInput{fmt.Errorf("%s sweeps over %d ways to encode; choose one with --set", path, len(loaded.Cohorts))}
 	}
-	return loaded.cohorts[0], loaded.plan.Name, nil
+	return loaded.Cohorts[0], loaded.Plan.Name, nil
 }

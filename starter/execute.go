@@ -4,18 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
+	"path/filepath"
 	"time"
 
 	enums "go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/serviceerror"
 	"go.temporal.io/sdk/client"
 	sdk "go.temporal.io/sdk/temporal"
 	"go.uber.org/zap"
 
 	"github.com/lesionlab/lesionlab/activities"
+	"github.com/lesionlab/lesionlab/activities/intake"
 	"github.com/lesionlab/lesionlab/infra/store"
-	"github.com/lesionlab/lesionlab/infra/store/open"
-	"github.com/lesionlab/lesionlab/infra/temporal"
 	"github.com/lesionlab/lesionlab/infra/temporal/embedded"
 	"github.com/lesionlab/lesionlab/worker"
 	"github.com/lesionlab/lesionlab/workflows"
@@ -27,74 +27,136 @@ type finished struct {
 	blocks activities.Tally
 }
 
-// openStore opens a store and proves that it can be written.
-func openStore(ctx context.Context, location string) (*store.Store, error) {
-	objects, err := open.Store(ctx, location)
-	if err != nil {
-		return nil, err
+// newRun returns a run on the cluster if one is named, and otherwise in this process.
+func (a *app) newRun() *activities.Run {
+	if a.cluster.address == "" {
+		return &activities.Run{}
 	}
-	return objects, objects.Probe(ctx)
+	return &activities.Run{Namespace: a.cluster.namespace, Queue: activities.BuildQueue(a.cluster.taskQueue, a.families)}
 }
 
-// execute runs a study to its end, on the cluster if one is named and otherwise in this process.
-func (a *app) execute(ctx context.Context, study *loaded, objects *store.Store) (*finished, error) {
+// execute starts a study or attaches to it, and returns its results unless it detaches.
+func (a *app) execute(ctx context.Context, study *loaded, objects *store.Store, detach bool) (*finished, *activities.Run, error) {
 	engine, stop, err := a.connect(ctx, objects)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer stop()
-	library := activities.NewLibrary(objects, a.families)
-	planKey, err := library.Submit(ctx, study.plan.Study, study.inputs)
+	library, run := activities.NewLibrary(objects, a.families), a.newRun()
+	if run.Folder, err = filepath.Abs(study.folder); err != nil {
+		return nil, nil, err
+	}
+	leave, err := library.Submit(ctx, run, study.Bound)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	for _, examined := range study.cohorts {
-		if err := library.Supply(ctx, examined); err != nil {
-			return nil, err
-		}
+	defer leave()
+	if err := a.launch(ctx, engine, run, workflows.Study, workflows.Request{Run: run.ID, Plan: run.Plan}); err != nil || detach {
+		return nil, run, err
 	}
-	var result workflows.Result
-	if err := a.runWorkflow(ctx, engine, path.Base(planKey), workflows.Study, workflows.Request{Plan: planKey}, &result); err != nil {
-		return nil, reveal(err, study.cohorts)
+	if err := a.await(ctx, engine, run, nil); err != nil {
+		return nil, run, reveal(err, study.Cohorts...)
 	}
-	outputs, err := library.Outputs(ctx, result.Plan)
-	return &finished{outputs, result.Blocks}, err
+	result, err := fetchResults(ctx, library, run)
+	return result, run, err
 }
 
-// runWorkflow runs the workflow that a digest identifies, or attaches to it, and shows its progress.
-func (a *app) runWorkflow(ctx context.Context, engine client.Client, digest string, workflow, request, result any) error {
-	run, err := engine.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
-		// With the queue in its ID, a run never attaches to one that waits for other workers.
-		ID:                       a.cluster.taskQueue + "-" + digest[:16],
-		TaskQueue:                a.cluster.taskQueue,
+// fetchResults reads the outputs of a run that has finished.
+func fetchResults(ctx context.Context, library *activities.Library, run *activities.Run) (_ *finished, err error) {
+	if run.Outcome, err = library.Outcome(ctx, run.ID); err != nil {
+		return nil, err
+	} else if !run.Outcome.Succeeded() {
+		return nil, fmt.Errorf("the store has no results of run %s; running the study again will restore them", run.ID)
+	}
+	outputs, err := library.Outputs(ctx, run.Outcome.Results)
+	return &finished{outputs, run.Outcome.Blocks}, err
+}
+
+// executeEncoding runs the one stage that encodes a cohort.
+func (a *app) executeEncoding(ctx context.Context, library *activities.Library, run *activities.Run, examined *intake.Examined, objects *store.Store) (activities.Tally, error) {
+	var done activities.Done
+	engine, stop, err := a.connect(ctx, objects)
+	if err != nil {
+		return done.Tally, err
+	}
+	defer stop()
+	leave, err := library.SubmitEncoding(ctx, run, examined)
+	if err != nil {
+		return done.Tally, err
+	}
+	defer leave()
+	stage := activities.EncodingStage(run.Plan, examined.Cohort)
+	if err := a.launch(ctx, engine, run, workflows.Blocks, workflows.Range{Plan: stage.Plan, Activity: stage.Activity, End: stage.Blocks, Window: worker.OwnWindow}); err != nil {
+		return done.Tally, err
+	}
+	if err := a.await(ctx, engine, run, &done); err != nil {
+		return done.Tally, reveal(err, examined)
+	}
+	return done.Tally, library.End(ctx, run.ID, activities.Outcome{Blocks: done.Tally, Stages: []activities.Count{{Stage: stage.Activity, Blocks: done.Total, Done: done.Total}}})
+}
+
+// launch starts a run's workflow, unless it is running already.
+func (a *app) launch(ctx context.Context, engine client.Client, run *activities.Run, workflow, request any) error {
+	_, err := engine.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
+		ID:                       activities.WorkflowID(run.ID),
+		TaskQueue:                activities.BuildQueue(a.cluster.taskQueue, a.families),
 		WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING,
 	}, workflow, request)
 	if err != nil {
 		return fmt.Errorf("cannot start the study: %w", err)
 	}
-	a.log.Info("study started", zap.String("workflow", run.GetID()), zap.String("plan", digest))
-	defer a.watch(ctx, engine, run.GetID())()
-	return causeOf(await(ctx, run, result))
+	if a.log.Info("study started", zap.String("run", run.ID), zap.String("plan", run.Plan)); run.Queue != "" {
+		a.detachable = run.ID
+	}
+	return nil
 }
 
-// await waits for a workflow's result, asking afresh at intervals that grow with the wait. A busy
-// server can drop its notice that a workflow has ended, and then holds the question for 20 s.
-func await(ctx context.Context, run client.WorkflowRun, result any) error {
+// await shows a run's progress until it ends, whatever becomes of the cluster meanwhile. It asks
+// afresh at intervals that grow with the wait: a busy server can drop its notice that a workflow has
+// ended, and then holds the question for 20 s.
+func (a *app) await(ctx context.Context, engine client.Client, run *activities.Run, result any) error {
+	defer a.watch(ctx, engine, run)()
 	for began := time.Now(); ; {
 		asking, cancel := context.WithCancel(ctx)
 		renewal := time.AfterFunc(min(200*time.Millisecond+time.Since(began)/10, 10*time.Second), cancel)
-		err := run.Get(asking, result)
-		cancel()
-		if answered := renewal.Stop(); answered || err == nil || ctx.Err() != nil {
-			return err
+		err := engine.GetWorkflow(asking, activities.WorkflowID(run.ID), "").Get(asking, result)
+		if err == nil || ctx.Err() != nil || isAnswer(err) {
+			renewal.Stop()
+			cancel()
+			return explain(err, run)
 		}
+		<-asking.Done()
 	}
+}
+
+// isAnswer tells what a cluster says of a workflow from its own passing trouble.
+func isAnswer(err error) bool {
+	_, hasEnded := errors.AsType[*sdk.WorkflowExecutionError](err)
+	_, isGone := errors.AsType[*serviceerror.NotFound](err)
+	_, isRefused := errors.AsType[*serviceerror.PermissionDenied](err)
+	return hasEnded || isGone || isRefused
+}
+
+func wasCancelled(err error) bool { return sdk.IsTerminatedError(err) || sdk.IsCanceledError(err) }
+
+// explain words a workflow's failure for its user.
+func explain(err error, run *activities.Run) error {
+	if err == nil {
+		return nil
+	} else if wasCancelled(err) {
+		return fmt.Errorf("run %s was cancelled; finished work is kept, and running the study again carries on", run.ID)
+	}
+	cause, isSetting := workflows.Cause(err)
+	if isSetting {
+		return badInput{errors.New(cause)}
+	}
+	return errors.New(cause)
 }
 
 // connect returns a client of the cluster, or of an engine and worker that it starts.
 func (a *app) connect(ctx context.Context, objects *store.Store) (engine client.Client, stop func(), err error) {
 	if a.cluster.address != "" {
-		if engine, err = temporal.Connect(ctx, a.cluster.address, a.cluster.namespace, a.log); err != nil {
+		if engine, err = a.dial(ctx); err != nil {
 			return nil, nil, err
 		}
 		return engine, engine.Close, nil
@@ -103,25 +165,11 @@ func (a *app) connect(ctx context.Context, objects *store.Store) (engine client.
 	if err != nil {
 		return nil, nil, err
 	}
-	local, err := worker.Start(server.Client(), worker.Options{TaskQueue: a.cluster.taskQueue, Store: objects, Families: a.families})
+	capacity := worker.CapacityOf(0, 0)
+	local, err := worker.Start(server.Client(), worker.Options{TaskQueue: a.cluster.taskQueue, Store: fitTo(capacity, objects), Families: a.families, Capacity: capacity})
 	if err != nil {
 		server.Stop()
 		return nil, nil, err
 	}
 	return server.Client(), func() { local.Stop(); server.Stop() }, nil
-}
-
-// causeOf strips Temporal's layers from a failure, leaving the stage and what it said.
-func causeOf(err error) error {
-	stage, inStage := errors.AsType[*sdk.ActivityError](err)
-	if !inStage {
-		return err
-	}
-	cause := errors.Unwrap(stage).Error()
-	if said, ok := errors.AsType[*sdk.ApplicationError](stage); ok {
-		if cause = said.Message(); said.Type() == activities.BadSetting {
-			return badInput{errors.New(cause)}
-		}
-	}
-	return fmt.Errorf("%s failed: %s", stage.ActivityType().GetName(), cause)
 }

@@ -17,7 +17,6 @@ import (
 
 	"github.com/lesionlab/lesionlab/activities"
 	"github.com/lesionlab/lesionlab/infra/formats/tensors"
-	"github.com/lesionlab/lesionlab/infra/store/open"
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/results"
 	"github.com/lesionlab/lesionlab/models/settings"
@@ -69,25 +68,25 @@ func (a *app) export(ctx context.Context, dir string, f exportFlags) error {
 	if err != nil {
 		return err
 	}
-	objects, err := open.Store(ctx, a.store)
+	objects, err := a.readStore(ctx)
 	if err != nil {
 		return err
 	}
 	library := activities.NewLibrary(objects, a.families)
-	if len(original.cohorts) > 0 {
-		if original.plan, err = library.PreparedPlan(ctx, original.plan.Study, original.prepared); err != nil {
+	if len(original.Cohorts) > 0 {
+		if original.Plan, err = library.PreparedPlan(ctx, original.Plan.Study, original.Prepared); err != nil {
 			return err
 		}
 	}
-	specimen, err := f.specimen(original.plan)
+	specimen, err := f.specimen(original.Plan)
 	if err != nil {
 		return badInput{err}
 	}
 	if f.features {
-		warnOfOtherAlgorithms(recorded.Versions, original.plan.Study, specimen.Arm.Family.Kind)
-		return a.exportFeatures(ctx, library, specimen.Arm, original.cohorts, cmp.Or(f.out, folderName(original.plan.Name)+"-features.csv"), f.force)
+		warnOfOtherAlgorithms(recorded.Versions, original.Plan.Study, specimen.Arm.Family.Kind)
+		return a.exportFeatures(ctx, library, specimen.Arm, original.Cohorts, cmp.Or(f.out, folderName(original.Plan.Name)+"-features.csv"), f.force)
 	}
-	path := cmp.Or(f.out, original.plan.Name+string(tensors.Safetensors))
+	path := cmp.Or(f.out, original.Plan.Name+string(tensors.Safetensors))
 	signals := strings.EqualFold(filepath.Ext(path), ".edf")
 	if _, err := tensors.FormatOf(path); err != nil && !signals {
 		return badInput{fmt.Errorf("--out %s: %w", path, err)}
@@ -96,7 +95,7 @@ func (a *app) export(ctx context.Context, dir string, f exportFlags) error {
 	if _, err := os.Lstat(path); err == nil && !f.force { // before training, which may be long
 		return taken
 	}
-	warnOfOtherAlgorithms(recorded.Versions, original.plan.Study, specimen.Arm.Family.Kind)
+	warnOfOtherAlgorithms(recorded.Versions, original.Plan.Study, specimen.Arm.Family.Kind)
 	if signals {
 		return a.exportSignals(ctx, library, specimen, path)
 	}

@@ -12,12 +12,14 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 
+	"github.com/lesionlab/lesionlab/activities/intake"
 	"github.com/lesionlab/lesionlab/infra/outdir"
 	"github.com/lesionlab/lesionlab/infra/store/open"
 	"github.com/lesionlab/lesionlab/models/family"
@@ -45,13 +47,21 @@ func Main(families ...family.Family) {
 	if _, isInput := errors.AsType[badInput](err); isInput || !a.started || errors.Is(err, outdir.ErrTaken) || errors.Is(err, open.ErrLocation) {
 		status = exitBadInput
 	}
-	if ctx.Err() != nil {
-		status, err = exitInterrupted, errors.New("interrupted; finished work is kept, and the same command carries on")
-		if a.cluster.address != "" {
-			err = errors.New("interrupted; a study that was submitted goes on in the cluster, and the same command attaches to it again")
-		}
+	var message strings.Builder
+	switch unusable, hasProblems := errors.AsType[intake.Unusable](err); {
+	case ctx.Err() != nil && a.detachable != "":
+		status = exitInterrupted
+		fmt.Fprintf(&message, "interrupted, but run %s goes on in the cluster: the same command attaches to it again, and lesionlab cancel %[1]s stops it", a.detachable)
+	case ctx.Err() != nil:
+		status = exitInterrupted
+		message.WriteString("interrupted; finished work is kept, and the same command carries on")
+	case hasProblems:
+		fmt.Fprintf(&message, "%s\n\n", err)
+		writeProblems(&message, unusable.Roster.Problems)
+	default:
+		message.WriteString(err.Error())
 	}
-	fmt.Fprintln(os.Stderr, "lesionlab:", printable(strings.TrimSpace(err.Error())))
+	fmt.Fprintln(os.Stderr, "lesionlab:", printable(strings.TrimSpace(message.String())))
 	os.Exit(status)
 }
 
@@ -74,14 +84,14 @@ type app struct {
 	log      *zap.Logger
 	// started is false while errors are still about the command line.
 	started bool
+	// detachable is the ID of a run that has reached a cluster.
+	detachable string
 
 	verbose, quiet, json bool
 	store                string
+	patience             time.Duration
 	cluster              cluster
 }
-
-// cluster names a Temporal cluster. Without an address the embedded engine serves.
-type cluster struct{ address, namespace, taskQueue string }
 
 func (a *app) command() *cobra.Command {
 	root := &cobra.Command{
@@ -95,7 +105,19 @@ func (a *app) command() *cobra.Command {
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error { return a.start(command.Flags()) },
 	}
 	root.PersistentFlags().BoolVarP(&a.verbose, "verbose", "v", false, "log details to standard error")
-	root.AddCommand(a.runCommand(), a.initCommand(), a.checkCommand(), a.inspectCommand(), a.encodeCommand(), a.verifyCommand(), a.predictCommand(), a.calibrateCommand(), a.exportCommand(), a.workerCommand(), a.schemaCommand())
+	cobra.EnableCommandSorting = false
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, command := range commands {
+			command.GroupID = title
+			root.AddCommand(command)
+		}
+	}
+	group("Studies:", a.initCommand(), a.checkCommand(), a.runCommand())
+	group("Results:", a.verifyCommand(), a.exportCommand(), a.predictCommand(), a.calibrateCommand())
+	group("Recordings:", a.inspectCommand(), a.encodeCommand())
+	group("Runs and workers:", a.listCommand(), a.statusCommand(), a.fetchCommand(), a.cancelCommand(), a.scheduleCommand(), a.workerCommand(), a.gcCommand())
+	root.AddCommand(a.schemaCommand())
 	return root
 }
 
@@ -118,16 +140,6 @@ func (a *app) start(flags *pflag.FlagSet) error {
 
 func newLogger(level zapcore.Level) *zap.Logger {
 	return zap.New(zapcore.NewCore(zapcore.NewConsoleEncoder(zap.NewDevelopmentEncoderConfig()), zapcore.Lock(os.Stderr), level))
-}
-
-func (a *app) addStoreFlag(command *cobra.Command) {
-	command.Flags().StringVar(&a.store, "store", "", "where finished work is kept: a folder or s3://bucket/prefix (default: a private folder in your cache)")
-}
-
-func (a *app) addClusterFlags(command *cobra.Command, addressHelp string) {
-	command.Flags().StringVar(&a.cluster.address, "temporal", "", addressHelp)
-	command.Flags().StringVar(&a.cluster.namespace, "namespace", "default", "the cluster's namespace")
-	command.Flags().StringVar(&a.cluster.taskQueue, "task-queue", worker.DefaultTaskQueue, "the task queue that runs and workers share")
 }
 
 func (a *app) addOutputFlags(command *cobra.Command) {

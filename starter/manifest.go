@@ -33,10 +33,9 @@ type manifest struct {
 }
 
 type versions struct {
-	Lesionlab string         `json:"lesionlab"`
-	Go        string         `json:"go"`
-	Arch      string         `json:"arch"`
-	Revisions map[string]int `json:"revisions"`
+	Lesionlab string `json:"lesionlab"`
+	Go        string `json:"go"`
+	activities.Algorithms
 }
 
 type inputRecord struct {
@@ -57,7 +56,7 @@ func version() string {
 func publish(dir, studyFolder string, result *finished) error {
 	m := manifest{
 		Format: manifestFormat, Digest: result.Findings.Digest, Blocks: result.blocks, Inputs: []inputRecord{},
-		Versions:    versions{version(), runtime.Version(), runtime.GOARCH, activities.Revisions(result.Study)},
+		Versions:    versions{version(), runtime.Version(), result.Algorithms},
 		StudyFolder: relativeTo(dir, studyFolder),
 	}
 	for _, variant := range result.Study.Variants {

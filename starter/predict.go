@@ -24,7 +24,7 @@ import (
 )
 
 type predictFlags struct {
-	data, out, variant, store string
+	data, out, variant string
 	overrides                 []string
 }
 
@@ -36,7 +36,7 @@ func (a *app) predictCommand() *cobra.Command {
 			"  lesionlab predict results/alzheimers --data visit.edf --variant baseline/spectra",
 		RunE: func(command *cobra.Command, arguments []string) error {
 			if !command.Flags().Changed("store") {
-				f.store = "" // LESIONLAB_STORE is for studies, and gives no leave to keep new people's recordings
+				a.store = "" // LESIONLAB_STORE is for studies, and gives no leave to keep new people's recordings
 			}
 			return a.predict(command.Context(), arguments[0], f)
 		},
@@ -46,7 +46,7 @@ func (a *app) predictCommand() *cobra.Command {
 	flags.StringVar(&f.out, "out", "", "the folder to write (default results/NAME-predictions)")
 	flags.StringVar(&f.variant, "variant", "", "the `NAME` of the variant or baseline to use, if the study has several")
 	flags.StringArrayVar(&f.overrides, "set", nil, "say how to read the data, as key=value, such as label, recorded_hz or allow_exclusions; may be repeated")
-	flags.StringVar(&f.store, "store", "", "a `STORE` to keep the prepared recordings in (default: keep no copy)")
+	flags.StringVar(&a.store, "store", "", "a `STORE` to keep the prepared recordings in (default: keep no copy)")
 	a.addOutputFlags(command)
 	return command
 }

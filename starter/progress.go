@@ -4,15 +4,17 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
-	enums "go.temporal.io/api/enums/v1"
 	"go.temporal.io/sdk/client"
 	"golang.org/x/term"
 
 	"github.com/lesionlab/lesionlab/activities"
+	"github.com/lesionlab/lesionlab/worker"
 	"github.com/lesionlab/lesionlab/workflows"
 )
 
@@ -27,9 +29,9 @@ var stageTitles = map[string]string{
 	activities.WriteReport:       "Writing the report",
 }
 
-// watch shows a workflow's progress on standard error until the returned function is called:
-// as a bar on a terminal, and otherwise as a line now and then.
-func (a *app) watch(ctx context.Context, engine client.Client, workflowID string) (stop func()) {
+// watch shows a run's progress on standard error until the returned function is called: as a bar
+// on a terminal, and otherwise as a line now and then.
+func (a *app) watch(ctx context.Context, engine client.Client, run *activities.Run) (stop func()) {
 	if a.quiet {
 		return func() {}
 	}
@@ -47,9 +49,9 @@ func (a *app) watch(ctx context.Context, engine client.Client, workflowID string
 				return
 			case <-time.After(wait):
 			}
-			if progress, err := progressOf(ctx, engine, workflowID); err == nil {
+			if progress, err := progressOf(ctx, engine, activities.WorkflowID(run.ID), patience); err == nil {
 				display.show(progress)
-			} else if reason := a.whyStalled(ctx, engine); ctx.Err() == nil {
+			} else if reason := a.whyStalled(ctx, engine, run); ctx.Err() == nil {
 				display.note(reason)
 			}
 		}
@@ -59,33 +61,53 @@ func (a *app) watch(ctx context.Context, engine client.Client, workflowID string
 
 const patience = 3 * time.Second
 
-func progressOf(ctx context.Context, engine client.Client, workflowID string) (progress workflows.Progress, err error) {
-	asking, cancel := context.WithTimeout(ctx, patience)
+// progressOf asks a workflow and its children, which takes a worker.
+func progressOf(ctx context.Context, engine client.Client, workflowID string, within time.Duration) (progress workflows.Progress, err error) {
+	asking, cancel := context.WithTimeout(ctx, within)
 	defer cancel()
 	answer, err := engine.QueryWorkflow(asking, workflowID, "", workflows.ProgressQuery)
 	if err != nil {
 		return progress, err
 	}
 	err = answer.Get(&progress)
+	stage := slices.IndexFunc(progress.Stages, func(c activities.Count) bool { return c.Stage == progress.Stage })
 	for _, child := range progress.Children {
-		if part, err := progressOf(ctx, engine, child); err == nil { // a child may not have started yet
-			progress.Done += part.Done
+		if part, err := progressOf(ctx, engine, child, within); err == nil { // a child may not have started yet
+			progress.Done.Add(part.Done)
+			progress.Stages[stage].Done += part.Done.Total
 		}
 	}
 	return progress, err
 }
 
+// timeLeft is what the present stage needs at its pace so far, or 0 if there is no telling yet.
+// Reused blocks take next to no time, so they do not count.
+func timeLeft(progress workflows.Progress) time.Duration {
+	if progress.Done.Computed == 0 || progress.Done.Total == progress.Blocks {
+		return 0
+	}
+	left := time.Since(progress.Began) / time.Duration(progress.Done.Computed) * time.Duration(progress.Blocks-progress.Done.Total)
+	return max(left.Round(time.Second), time.Second)
+}
+
 // whyStalled says why a cluster gave no answer.
-func (a *app) whyStalled(ctx context.Context, engine client.Client) string {
-	if a.cluster.address == "" {
+func (a *app) whyStalled(ctx context.Context, engine client.Client, run *activities.Run) string {
+	if run.Queue == "" {
 		return ""
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	if _, err := engine.DescribeTaskQueue(ctx, a.cluster.taskQueue, enums.TASK_QUEUE_TYPE_WORKFLOW); err != nil {
+	mark := strings.LastIndex(run.Queue, "@")
+	queue, build := run.Queue[:mark], run.Queue[mark+1:]
+	polling, err := worker.Pollers(ctx, engine, queue)
+	if err != nil {
 		return fmt.Sprintf("Waiting for Temporal at %s to answer again.", a.cluster.address)
 	}
-	return fmt.Sprintf("Waiting for a worker on task queue %q. Start one with lesionlab worker, with the same --temporal and --store.", a.cluster.taskQueue)
+	advice := "Start one with lesionlab worker, with the same --temporal and --store."
+	if others := slices.DeleteFunc(polling, func(p worker.Poller) bool { return p.Build == build }); len(others) > 0 {
+		advice = fmt.Sprintf("It needs build %s, and %s is of build %s, whose algorithms differ.", build, cell(others[0].Process), cell(others[0].Build))
+	}
+	return fmt.Sprintf("Waiting for a worker on task queue %q: no suitable one is polling. %s", queue, advice)
 }
 
 // display shows one stage at a time.
@@ -93,24 +115,21 @@ type display struct {
 	live bool
 	bar  *progressbar.ProgressBar
 	said string
-
-	// first is the stage as it was first seen, at began; the pace since gives the time left.
-	first workflows.Progress
+	// began is when the stage that is shown did.
 	began time.Time
 }
 
 func (d *display) show(progress workflows.Progress) {
-	if progress.Done >= progress.Blocks { // between stages
+	if progress.Done.Total >= progress.Blocks { // between stages
 		return
 	}
-	if progress.Stage != d.first.Stage || progress.Blocks != d.first.Blocks {
+	if !progress.Began.Equal(d.began) {
 		d.clear()
-		d.first, d.began = progress, time.Now()
+		d.began = progress.Began
 	}
-	text := fmt.Sprintf("%s: %d of %d blocks", stageTitles[progress.Stage], progress.Done, progress.Blocks)
-	if gained := progress.Done - d.first.Done; gained > 0 {
-		left := time.Since(d.began) / time.Duration(gained) * time.Duration(progress.Blocks-progress.Done)
-		text += fmt.Sprintf(", about %s left", max(left.Round(time.Second), time.Second))
+	text := fmt.Sprintf("%s: %d of %d blocks", stageTitles[progress.Stage], progress.Done.Total, progress.Blocks)
+	if left := timeLeft(progress); left > 0 {
+		text += fmt.Sprintf(", about %s left", left)
 	}
 	if !d.live {
 		d.note(text)
@@ -121,7 +140,7 @@ func (d *display) show(progress workflows.Progress) {
 			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false), progressbar.OptionShowDescriptionAtLineEnd(), progressbar.OptionClearOnFinish())
 	}
 	d.bar.Describe(text)
-	_ = d.bar.Set(progress.Done) // a broken terminal must not stop the study
+	_ = d.bar.Set(progress.Done.Total) // a broken terminal must not stop the study
 }
 
 // note prints a line, unless it is empty or the same as the last.

@@ -51,12 +51,12 @@ func (a *app) verify(ctx context.Context, dir string) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	objects, err := openStore(ctx, scratch)
+	objects, err := open.Store(ctx, scratch)
 	if err != nil {
 		return err
 	}
 	a.cluster = cluster{taskQueue: worker.DefaultTaskQueue}
-	fresh, err := a.execute(ctx, original, objects)
+	fresh, _, err := a.execute(ctx, original, objects, false)
 	if err != nil {
 		return err
 	}
@@ -94,7 +94,7 @@ func (a *app) reload(ctx context.Context, dir string, recorded *manifest) (*load
 				return table, nil
 			}
 		}
-		objects, err := open.Store(ctx, a.store)
+		objects, err := a.readStore(ctx)
 		if err != nil {
 			return nil, err
 		}

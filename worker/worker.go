@@ -2,8 +2,6 @@
 package worker
 
 import (
-	"runtime"
-
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/worker"
 
@@ -21,9 +19,6 @@ import (
 // DefaultTaskQueue is where studies and workers meet unless told otherwise.
 const DefaultTaskQueue = "lesionlab"
 
-// memoryPerCore is the budget that blocks share. Only very large networks reach it.
-const memoryPerCore = 850 << 20
-
 // Families returns the built-in model families followed by any others.
 func Families(others ...family.Family) []family.Family {
 	return append([]family.Family{hopfield.Family, feedforward.Family, spiking.Family, kset.Family, classical.Family}, others...)
@@ -34,20 +29,28 @@ type Options struct {
 	TaskQueue string
 	Store     *store.Store
 	Families  []family.Family
-	// OnFatalError is told when the worker cannot go on. It may be nil.
-	OnFatalError func(error)
+	Capacity
 }
 
-// Start starts a worker that runs one block on each core. The caller stops it.
+// OwnWindow is the window of a study that has an engine to itself. A wide one saves workflow tasks.
+const OwnWindow = 128
+
+// Start starts the only worker of an embedded engine. The caller stops it.
 func Start(temporal client.Client, options Options) (worker.Worker, error) {
-	cores := runtime.GOMAXPROCS(0)
-	w := worker.New(temporal, options.TaskQueue, worker.Options{
-		MaxConcurrentActivityExecutionSize: cores,
-		MaxHeartbeatThrottleInterval:       activities.HeartbeatInterval,
-		OnFatalError:                       options.OnFatalError,
-	})
+	w := options.forStudies(temporal, options.stages(func() int { return max(OwnWindow, windowFor(options.Slots)) }, nil), worker.Options{})
+	return w, w.Start()
+}
+
+func (o Options) stages(window func() int, cohorts []string) *activities.Activities {
+	return activities.New(activities.Host{Store: o.Store, Families: o.Families, Memory: o.BlockBytes, Window: window, Cohorts: cohorts})
+}
+
+// forStudies polls a queue that only this build does, so no other ever contributes to its studies.
+func (o Options) forStudies(temporal client.Client, stages *activities.Activities, settings worker.Options) worker.Worker {
+	settings.MaxConcurrentActivityExecutionSize, settings.MaxHeartbeatThrottleInterval = o.Slots, activities.HeartbeatInterval
+	w := worker.New(temporal, activities.BuildQueue(o.TaskQueue, o.Families), settings)
 	w.RegisterWorkflow(workflows.Study)
 	w.RegisterWorkflow(workflows.Blocks)
-	w.RegisterActivity(activities.New(options.Store, options.Families, int64(cores)*memoryPerCore))
-	return w, w.Start()
+	w.RegisterActivity(stages)
+	return w
 }

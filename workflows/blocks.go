@@ -1,8 +1,10 @@
 package workflows
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"go.temporal.io/sdk/workflow"
 
@@ -15,31 +17,54 @@ const (
 	// mostChildren child workflows.
 	mostBlocks   = 256
 	mostChildren = 64
-
-	activitiesAtOnce = 128
-	childrenAtOnce   = 8
+	// childWindow is about how many blocks a child has under way. With more, its last few would
+	// leave workers idle for a larger share of its time.
+	childWindow = 16
 )
 
 // Range is the blocks of one stage from First up to End.
 type Range struct {
 	Plan, Activity string
 	First, End     int
+	// Window is the study's when the range began, which Sharers ranges divide among them.
+	Window  int
+	Sharers int `json:",omitempty"`
+}
+
+// ProgressQuery is the query that [Study] and [Blocks] answer with a Progress.
+const ProgressQuery = "progress"
+
+// Progress is how far a workflow has got.
+type Progress struct {
+	// Stage is the present one. It Began with so many Blocks, of which some are Done.
+	Stage  string
+	Began  time.Time
+	Blocks int
+	Done   activities.Tally
+	// Children are the IDs of running child workflows, whose blocks are not yet counted.
+	Children []string
+	// Stages are those planned so far, and Last says that no more will be.
+	Stages []activities.Count
+	Last   bool
 }
 
 // Blocks runs part of a large stage as a child workflow.
-func Blocks(ctx workflow.Context, blocks Range) (activities.Tally, error) {
+func Blocks(ctx workflow.Context, blocks Range) (activities.Done, error) {
 	runner, err := newRunner(ctx)
 	if err != nil {
-		return activities.Tally{}, err
+		return activities.Done{}, err
 	}
+	runner.expect(activities.Stage{Activity: blocks.Activity, Blocks: blocks.End - blocks.First})
+	runner.progress.Last = true
 	err = runner.run(ctx, blocks)
-	return runner.tally, err
+	return runner.done, err
 }
 
-// runner runs ranges one after another.
+// runner runs ranges one after another. It has only a window of blocks under way, a little more than
+// the workers can take. The queue therefore stays short, and studies take turns in it.
 type runner struct {
 	progress Progress
-	tally    activities.Tally
+	done     activities.Done
 	ranges   int
 }
 
@@ -48,43 +73,74 @@ func newRunner(ctx workflow.Context) (*runner, error) {
 	return r, workflow.SetQueryHandler(ctx, ProgressQuery, func() (Progress, error) { return r.progress, nil })
 }
 
+func (r *runner) count(stage string) *activities.Count {
+	return &r.progress.Stages[slices.IndexFunc(r.progress.Stages, func(c activities.Count) bool { return c.Stage == stage })]
+}
+
+// expect adds stages that are yet to run.
+func (r *runner) expect(stages ...activities.Stage) {
+	for _, stage := range stages {
+		if !slices.ContainsFunc(r.progress.Stages, func(c activities.Count) bool { return c.Stage == stage.Activity }) {
+			r.progress.Stages = append(r.progress.Stages, activities.Count{Stage: stage.Activity})
+		}
+		r.count(stage.Activity).Blocks += stage.Blocks
+	}
+}
+
+func ceiling(dividend, divisor int) int { return (dividend + divisor - 1) / divisor }
+
 func (r *runner) run(ctx workflow.Context, blocks Range) error {
 	count := blocks.End - blocks.First
-	r.progress = Progress{Stage: blocks.Activity, Blocks: count}
+	r.progress.Stage, r.progress.Began, r.progress.Blocks, r.progress.Done = blocks.Activity, workflow.Now(ctx), count, activities.Tally{}
+	r.done.Window = blocks.Window
 	r.ranges++
 	if count <= mostBlocks {
-		return r.fanOut(ctx, count, activitiesAtOnce, func(i int) (workflow.Future, string) {
+		window := func() int { return ceiling(r.done.Window, max(blocks.Sharers, 1)) }
+		return r.fanOut(ctx, count, window, func(i int) (workflow.Future, string) {
 			return workflow.ExecuteActivity(withActivityOptions(ctx), blocks.Activity, activities.Block{Plan: blocks.Plan, Index: blocks.First + i}), ""
 		})
 	}
-	width := mostBlocks
-	for width*mostChildren < count {
-		width *= mostChildren
+	widest := mostBlocks
+	for widest*mostChildren < count {
+		widest *= mostChildren
 	}
-	return r.fanOut(ctx, (count+width-1)/width, childrenAtOnce, func(i int) (workflow.Future, string) {
-		part := blocks
-		part.First, part.End = blocks.First+i*width, min(blocks.First+(i+1)*width, blocks.End)
-		id := fmt.Sprintf("%s/%d-%s-%d", workflow.GetInfo(ctx).WorkflowExecution.ID, r.ranges, part.Activity, part.First)
+	parts := ceiling(count, widest)
+	atOnce := func() int {
+		if widest > mostBlocks { // each has children enough for the whole window
+			return 1
+		}
+		return max(ceiling(r.done.Window, childWindow), 1)
+	}
+	return r.fanOut(ctx, parts, atOnce, func(i int) (workflow.Future, string) {
+		part := Range{
+			Plan: blocks.Plan, Activity: blocks.Activity, First: blocks.First + count*i/parts, End: blocks.First + count*(i+1)/parts,
+			Window: r.done.Window, Sharers: min(atOnce(), parts-i+i%atOnce()),
+		}
+		// The children of an earlier, cancelled execution may not have ended yet.
+		parent := workflow.GetInfo(ctx).WorkflowExecution
+		id := fmt.Sprintf("%s/%d-%s-%d-%s", parent.ID, r.ranges, part.Activity, part.First, parent.RunID[max(len(parent.RunID)-8, 0):])
 		return workflow.ExecuteChildWorkflow(workflow.WithChildOptions(ctx, workflow.ChildWorkflowOptions{WorkflowID: id}), Blocks, part), id
 	})
 }
 
 // fanOut starts count parts, at most atOnce at a time, and stops at the first failure. A part is
-// a future Tally with, for a child workflow, its ID.
-func (r *runner) fanOut(ctx workflow.Context, count, atOnce int, start func(i int) (workflow.Future, string)) error {
+// a future Done with, for a child workflow, its ID.
+func (r *runner) fanOut(ctx workflow.Context, count int, atOnce func() int, start func(i int) (workflow.Future, string)) error {
 	selector := workflow.NewSelector(ctx)
 	var failure error
 	for started, finished := 0, 0; finished < count && failure == nil; finished++ {
-		for ; started < min(count, finished+atOnce); started++ {
+		for ; started < min(count, finished+max(atOnce(), 1)); started++ {
 			part, child := start(started)
 			if child != "" {
 				r.progress.Children = append(r.progress.Children, child)
 			}
 			selector.AddFuture(part, func(workflow.Future) {
-				var tally activities.Tally
-				failure = part.Get(ctx, &tally)
-				r.tally.Add(tally)
-				r.progress.Done += tally.Total
+				var done activities.Done
+				failure = part.Get(ctx, &done)
+				r.done.Add(done.Tally)
+				r.done.Window = cmp.Or(done.Window, r.done.Window)
+				r.progress.Done.Add(done.Tally)
+				r.count(r.progress.Stage).Done += done.Total
 				r.progress.Children = slices.DeleteFunc(r.progress.Children, func(id string) bool { return id == child })
 			})
 		}

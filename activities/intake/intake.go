@@ -18,6 +18,7 @@ import (
 	"github.com/lesionlab/lesionlab/infra/formats/delimited"
 	"github.com/lesionlab/lesionlab/infra/formats/recordings"
 	"github.com/lesionlab/lesionlab/infra/tables"
+	"github.com/lesionlab/lesionlab/internal/guard"
 	"github.com/lesionlab/lesionlab/models/cohort"
 	"github.com/lesionlab/lesionlab/models/prepare"
 	"github.com/lesionlab/lesionlab/models/recording"
@@ -213,7 +214,7 @@ func onEveryCore(ctx context.Context, count int, work func(i int) error) error {
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0) + 1) // one may be waiting for a disk or a bucket
 	for i := 0; i < count && running.Err() == nil; i++ {
-		group.Go(func() error { return work(i) })
+		group.Go(func() error { return guard.Run(func() error { return work(i) }) })
 	}
 	return cmp.Or(group.Wait(), ctx.Err())
 }

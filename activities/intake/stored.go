@@ -27,7 +27,8 @@ type timing struct {
 	EpochStart float64             `json:"epoch_start,omitempty"`
 }
 
-func signalKey(digest string) string { return study.Key("signals", digest) }
+// SignalKey returns where the store keeps the signal with this digest.
+func SignalKey(digest string) string { return study.Key("signals", digest) }
 
 // Supply makes sure that the store holds the signal of each recording that is wanted.
 func (e *Examined) Supply(ctx context.Context, objects *store.Store, wanted func(recording int) (bool, error)) error {
@@ -35,7 +36,7 @@ func (e *Examined) Supply(ctx context.Context, objects *store.Store, wanted func
 		if isWanted, err := wanted(i); !isWanted || err != nil {
 			return err
 		}
-		err := parts.Check(ctx, objects, signalKey(e.members[i].entry.Signal))
+		err := parts.Check(ctx, objects, SignalKey(e.members[i].entry.Signal))
 		if store.Lacking(err) {
 			err = e.save(ctx, objects, e.members[i])
 		}
@@ -54,7 +55,7 @@ func (e *Examined) save(ctx context.Context, objects *store.Store, m *member) er
 	if err != nil {
 		return fmt.Errorf("%s: %w", m.Path, err)
 	}
-	header, writer := conformed.Header(), parts.NewWriter(objects, signalKey(m.entry.Signal), false)
+	header, writer := conformed.Header(), parts.NewWriter(objects, SignalKey(m.entry.Signal), false)
 	var record []byte
 	err = conformed.Scan(header.All(), func(stretch int, samples [][]float32) error {
 		record = binary.LittleEndian.AppendUint32(record[:0], uint32(stretch))
@@ -71,7 +72,7 @@ func (e *Examined) save(ctx context.Context, objects *store.Store, m *member) er
 	}
 	if err != nil {
 		// The parts just written must not complete an earlier stream that had lost one.
-		return errors.Join(fmt.Errorf("%s: %w", m.Path, err), objects.Delete(ctx, signalKey(m.entry.Signal)))
+		return errors.Join(fmt.Errorf("%s: %w", m.Path, err), objects.Delete(ctx, SignalKey(m.entry.Signal)))
 	}
 	first := header.Channels[0]
 	kept := timing{Kind: first.Kind, Rate: first.Rate, Samples: first.Samples, Stretches: header.Stretches, Epoched: header.Epoched, EpochStart: header.EpochStart}
@@ -114,7 +115,7 @@ type storedSignal struct {
 // OpenSignal returns the stored signal with this digest.
 func OpenSignal(ctx context.Context, objects *store.Store, digest string) (recording.Reader, error) {
 	var kept timing
-	stream, err := parts.Open(ctx, objects, signalKey(digest), &kept)
+	stream, err := parts.Open(ctx, objects, SignalKey(digest), &kept)
 	if err != nil {
 		return nil, err
 	}

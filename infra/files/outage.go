@@ -29,7 +29,7 @@ func (p Path) Watched() (Path, func() error) {
 func (p Path) note(err error) error {
 	err = causeOf(err)
 	isAnswer := err == nil || errors.Is(err, io.EOF) || errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrInvalid)
-	if p.outage != nil && !p.IsLocal() && !isAnswer {
+	if p.outage != nil && !isAnswer && (!p.IsLocal() || errors.Is(err, ErrOutside)) {
 		p.outage.CompareAndSwap(nil, &Outage{fmt.Errorf("%s: %w", p, err)})
 	}
 	return err

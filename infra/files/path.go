@@ -19,6 +19,8 @@ type Path struct {
 	// name has forward slashes, and messages show it after prefix.
 	prefix, name string
 	outage       *atomic.Pointer[Outage]
+	// within, unless nil, lists the only folders that may be read.
+	within []string
 }
 
 // Local returns a path on this machine.
@@ -54,15 +56,22 @@ func (p Path) String() string { return p.prefix + p.name }
 func (p Path) Base() string { return path.Base(p.name) }
 
 // Dir returns the enclosing folder.
-func (p Path) Dir() Path { return Path{p.system, p.prefix, path.Dir(p.name), p.outage} }
+func (p Path) Dir() Path {
+	p.name = path.Dir(p.name)
+	return p
+}
 
 // Join returns a path below this one.
 func (p Path) Join(name string) Path {
-	return Path{p.system, p.prefix, path.Join(p.name, name), p.outage}
+	p.name = path.Join(p.name, name)
+	return p
 }
 
 // Stat describes the file or folder.
 func (p Path) Stat() (fs.FileInfo, error) {
+	if err := p.admit(); err != nil {
+		return nil, err
+	}
 	info, err := fs.Stat(p.system, p.name)
 	if errors.Is(err, fs.ErrNotExist) {
 		if _, err := fs.ReadLink(p.system, p.name); err == nil {
@@ -74,6 +83,9 @@ func (p Path) Stat() (fs.FileInfo, error) {
 
 // List returns a folder's entries, sorted by name.
 func (p Path) List() ([]fs.DirEntry, error) {
+	if err := p.admit(); err != nil {
+		return nil, err
+	}
 	entries, err := fs.ReadDir(p.system, p.name)
 	return entries, p.note(err)
 }

@@ -41,7 +41,7 @@ func NewResolver(ctx context.Context, base Path) *Resolver {
 // Resolve returns the path that a user wrote.
 func (r *Resolver) Resolve(name string) (Path, error) {
 	resolved, err := r.resolve(name)
-	resolved.outage = r.base.outage
+	resolved.outage, resolved.within = r.base.outage, r.base.within
 	return resolved, err
 }
 
@@ -118,6 +118,9 @@ func (p Path) Canonical() string {
 // Preload prepares for a walk through the subfolders whose names begin with start, which on S3
 // would otherwise take a request for each folder.
 func (p Path) Preload(start string) error {
+	if err := p.admit(); err != nil {
+		return err
+	}
 	if bucket, ok := p.system.(*s3.Bucket); ok {
 		return p.note(bucket.Preload(p.name, start))
 	}

@@ -1,6 +1,21 @@
 package store
 
-import "context"
+import (
+	"context"
+	"slices"
+	"strings"
+)
+
+// An Object is an entry of a listing.
+type Object struct {
+	Key   string
+	Bytes int64
+}
+
+// SortObjects puts a listing in the byte order of its keys.
+func SortObjects(objects []Object) {
+	slices.SortFunc(objects, func(a, b Object) int { return strings.Compare(a.Key, b.Key) })
+}
 
 // A Backend holds bytes under keys. It is safe for concurrent use, also by
 // several processes.
@@ -19,9 +34,9 @@ type Backend interface {
 	// not also be a folder of other keys, as "a" is for "a/b".
 	Put(ctx context.Context, key string, parts ...[]byte) error
 
-	// List returns, in byte order, all keys that start with prefix, which may
-	// be empty or end in the middle of a name. It includes every finished Put.
-	List(ctx context.Context, prefix string) ([]string, error)
+	// List returns, in byte order, all objects whose keys start with prefix, which
+	// may be empty or end in the middle of a name. It includes every finished Put.
+	List(ctx context.Context, prefix string) ([]Object, error)
 
 	// Delete removes the object. A missing object is not an error.
 	Delete(ctx context.Context, key string) error

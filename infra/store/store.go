@@ -19,6 +19,8 @@ const probeTimeout = 5 * time.Second
 // A Store saves and loads verified objects. It is safe for concurrent use.
 type Store struct {
 	backend Backend
+	// cache is nil unless [Store.WithCache] made the store.
+	cache *cache
 }
 
 // New returns a store that keeps its objects in backend.
@@ -42,8 +44,18 @@ func (s *Store) Load(ctx context.Context, key string) ([]byte, error) {
 // List returns the sorted keys that start with prefix, without verifying
 // their objects. The prefix may end in the middle of a name.
 func (s *Store) List(ctx context.Context, prefix string) ([]string, error) {
-	keys, err := s.backend.List(ctx, prefix)
-	return keys, s.describe("list "+prefix+"*", err)
+	objects, err := s.Objects(ctx, prefix)
+	var keys []string
+	for _, object := range objects {
+		keys = append(keys, object.Key)
+	}
+	return keys, err
+}
+
+// Objects is [Store.List] with sizes.
+func (s *Store) Objects(ctx context.Context, prefix string) ([]Object, error) {
+	objects, err := s.backend.List(ctx, prefix)
+	return objects, s.describe("list "+prefix+"*", err)
 }
 
 // Delete removes the object saved under key. A missing object is not an error.

@@ -78,22 +78,22 @@ func (b *Backend) Delete(ctx context.Context, key string) error {
 }
 
 // List implements [store.Backend]. It reads only folders that can hold a match.
-func (b *Backend) List(ctx context.Context, prefix string) ([]string, error) {
+func (b *Backend) List(ctx context.Context, prefix string) ([]store.Object, error) {
 	if err := store.CheckPrefix(prefix); err != nil {
 		return nil, err
 	}
 	folder, start := path.Split(prefix)
-	keys, err := b.appendKeys(ctx, nil, folder, start)
+	found, err := b.appendObjects(ctx, nil, folder, start)
 	if err != nil {
 		return nil, explain(err)
 	}
-	slices.Sort(keys)
-	return keys, nil
+	store.SortObjects(found)
+	return found, nil
 }
 
-// appendKeys adds the keys at or below those entries of folder whose names
-// begin with start. The folder is empty or ends in a slash.
-func (b *Backend) appendKeys(ctx context.Context, keys []string, folder, start string) ([]string, error) {
+// appendObjects adds the objects at or below those entries of folder whose
+// names begin with start. The folder is empty or ends in a slash.
+func (b *Backend) appendObjects(ctx context.Context, found []store.Object, folder, start string) ([]store.Object, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -108,14 +108,18 @@ func (b *Backend) appendKeys(ctx context.Context, keys []string, folder, start s
 		switch key := folder + entry.Name(); {
 		case store.CheckKey(key) != nil: // temporaries, or another program's files
 		case entry.IsDir():
-			if keys, err = b.appendKeys(ctx, keys, key+"/", ""); err != nil {
+			if found, err = b.appendObjects(ctx, found, key+"/", ""); err != nil {
 				return nil, err
 			}
 		default:
-			keys = append(keys, key)
+			if info, err := entry.Info(); err == nil {
+				found = append(found, store.Object{Key: key, Bytes: info.Size()})
+			} else if !absent(err) {
+				return nil, err
+			}
 		}
 	}
-	return keys, nil
+	return found, nil
 }
 
 func (b *Backend) fileFor(ctx context.Context, key string) (string, error) {

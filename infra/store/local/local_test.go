@@ -40,7 +40,7 @@ func TestTemporariesAreHiddenAndSweptWhenOld(t *testing.T) {
 	abandoned, inUse := leave("1", 2*abandonedAfter), leave("2", 0)
 
 	if keys, err := mustOpen(t, dir).List(t.Context(), ""); err != nil || len(keys) != 0 {
-		t.Errorf("List = %q, %v; want nothing", keys, err)
+		t.Errorf("List = %v, %v; want nothing", keys, err)
 	}
 	if _, err := os.Stat(abandoned); !os.IsNotExist(err) {
 		t.Errorf("the abandoned file was not swept: %v", err)

@@ -36,17 +36,17 @@ func (b *Backend) Put(ctx context.Context, key string, parts ...[]byte) error {
 }
 
 // List implements store.Backend.
-func (b *Backend) List(ctx context.Context, prefix string) (keys []string, err error) {
+func (b *Backend) List(ctx context.Context, prefix string) (found []store.Object, err error) {
 	if err := cmp.Or(store.CheckPrefix(prefix), ctx.Err()); err != nil {
 		return nil, err
 	}
-	for key := range b.objects.Range {
+	for key, object := range b.objects.Range {
 		if strings.HasPrefix(key.(string), prefix) {
-			keys = append(keys, key.(string))
+			found = append(found, store.Object{Key: key.(string), Bytes: int64(len(object.([]byte)))})
 		}
 	}
-	slices.Sort(keys)
-	return keys, nil
+	store.SortObjects(found)
+	return found, nil
 }
 
 // Delete implements store.Backend.

@@ -89,22 +89,28 @@ func (w *Writer) Finish(ctx context.Context, about any) (err error) {
 	return w.objects.Save(ctx, w.key, append(line, '\n'), w.packed())
 }
 
+type loader func(ctx context.Context, key string) ([]byte, error)
+
 // Stream is a stored stream.
 type Stream struct {
-	objects *store.Store
-	key     string
-	head    head
-	last    []byte
+	load loader
+	key  string
+	head head
+	last []byte
 }
 
 // Open finds a stream, and decodes its description into about unless that is nil.
 func Open(ctx context.Context, objects *store.Store, key string, about any) (*Stream, error) {
-	content, err := objects.Load(ctx, key)
+	return open(ctx, objects.LoadCached, key, about)
+}
+
+func open(ctx context.Context, load loader, key string, about any) (*Stream, error) {
+	content, err := load(ctx, key)
 	if err != nil {
 		return nil, err
 	}
 	line, last, _ := bytes.Cut(content, []byte{'\n'})
-	s := &Stream{objects: objects, key: key, last: last}
+	s := &Stream{load: load, key: key, last: last}
 	if err := json.Unmarshal(line, &s.head); err != nil || about == nil {
 		return s, err
 	}
@@ -113,7 +119,7 @@ func Open(ctx context.Context, objects *store.Store, key string, about any) (*St
 
 // Check returns the store's error for a stream that is absent, or has a part that is lost or corrupt.
 func Check(ctx context.Context, objects *store.Store, key string) error {
-	s, err := Open(ctx, objects, key, nil)
+	s, err := open(ctx, objects.Load, key, nil)
 	for part := 0; err == nil && part < s.head.Earlier; part++ {
 		_, err = objects.Load(ctx, partKey(key, part))
 	}
@@ -126,7 +132,7 @@ func (s *Stream) Each(ctx context.Context, visit func(record []byte) error) (err
 	for part := 0; part <= s.head.Earlier; part++ {
 		records := s.last
 		if part < s.head.Earlier {
-			if records, err = s.objects.Load(ctx, partKey(s.key, part)); err != nil {
+			if records, err = s.load(ctx, partKey(s.key, part)); err != nil {
 				return err
 			}
 		}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -95,11 +94,11 @@ func (b *Backend) Put(ctx context.Context, key string, parts ...[]byte) error {
 }
 
 // List implements [store.Backend].
-func (b *Backend) List(ctx context.Context, prefix string) ([]string, error) {
+func (b *Backend) List(ctx context.Context, prefix string) ([]store.Object, error) {
 	if err := store.CheckPrefix(prefix); err != nil {
 		return nil, err
 	}
-	var keys []string
+	var found []store.Object
 	pages := awss3.NewListObjectsV2Paginator(b.client,
 		&awss3.ListObjectsV2Input{Bucket: &b.bucket, Prefix: new(b.prefix + prefix)},
 		func(o *awss3.ListObjectsV2PaginatorOptions) { o.StopOnDuplicateToken = true })
@@ -110,12 +109,12 @@ func (b *Backend) List(ctx context.Context, prefix string) ([]string, error) {
 		}
 		for _, object := range page.Contents {
 			if key := strings.TrimPrefix(aws.ToString(object.Key), b.prefix); store.CheckKey(key) == nil {
-				keys = append(keys, key)
+				found = append(found, store.Object{Key: key, Bytes: aws.ToInt64(object.Size)})
 			}
 		}
 	}
-	slices.Sort(keys) // compatible services may list folder by folder
-	return keys, nil
+	store.SortObjects(found) // compatible services may list folder by folder
+	return found, nil
 }
 
 // Delete implements [store.Backend].

@@ -176,7 +176,17 @@ func wantObject(t *testing.T, b store.Backend, key string, want []byte) {
 
 func wantKeys(t *testing.T, b store.Backend, prefix string, want ...string) {
 	t.Helper()
-	if got, err := b.List(t.Context(), prefix); err != nil || !slices.Equal(got, want) {
+	objects, err := b.List(t.Context(), prefix)
+	var got []string
+	for _, object := range objects {
+		got = append(got, object.Key)
+	}
+	if len(objects) > 0 {
+		if content, _ := b.Get(t.Context(), got[0]); objects[0].Bytes != int64(len(content)) {
+			t.Errorf("%+v is listed, but has %d bytes", objects[0], len(content))
+		}
+	}
+	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("List(%q) = %q, %v; want %q", prefix, got, err, want)
 	}
 }
