@@ -15,6 +15,8 @@ import (
 type Standing struct {
 	Stage
 	Stored int `json:"stored"`
+	// Why lists what may have caused the other blocks.
+	Why []string `json:"why,omitempty"`
 }
 
 // Outlook is the first round of a study that still needs work, or else its last.
@@ -45,7 +47,11 @@ func (l *Library) Survey(ctx context.Context, s *study.Study, prepared map[strin
 		}
 		standings, err := l.standings(ctx, plan, last)
 		if err != nil || last || slices.ContainsFunc(standings, func(s Standing) bool { return s.Stored < s.Blocks }) {
-			return Outlook{plan, append(encoding, standings...), last}, err
+			outlook := Outlook{plan, append(encoding, standings...), last}
+			if err == nil {
+				err = l.explain(ctx, s, outlook.Stages)
+			}
+			return outlook, err
 		}
 	}
 }

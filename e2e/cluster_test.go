@@ -1,16 +1,9 @@
 package e2e
 
 import (
-	"context"
 	"os"
 	"testing"
-	"time"
 
-	enums "go.temporal.io/api/enums/v1"
-	"go.temporal.io/api/workflowservice/v1"
-	"go.uber.org/zap"
-
-	"github.com/lesionlab/lesionlab/infra/temporal"
 	"github.com/lesionlab/lesionlab/internal/testserver"
 )
 
@@ -44,6 +37,14 @@ func TestCluster(t *testing.T) {
 		"cohort-privacy":   c.subjectsStayOutOfHistoriesAndLogs,
 		"cohort-on-s3":     c.aCohortOnS3GivesTheLocalResults,
 		"cohort-outage":    c.anOutageExcludesNobody,
+		"detached":         c.aDetachedRunIsFollowedAndFetched,
+		"cancelled":        c.aCancelledRunCarriesOnLater,
+		"another-build":    c.anotherRevisionNeverContributes,
+		"faulty-block":     c.aFaultyBlockEndsOnlyItsStudy,
+		"fair":             c.aSmallStudyPassesALargeOne,
+		"drained":          c.aWorkerDrainsAndIsWatched,
+		"scheduled":        c.aScheduleFollowsItsCohort,
+		"confined":         c.aScheduleReadsOnlyWhatItsWorkersMay,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -68,27 +69,17 @@ func (c cluster) twoWorkersGiveTheLocalResults(t *testing.T) {
 // wantActivitiesOn requires the histories of the lab's workflows to name so many workers.
 func (c cluster) wantActivitiesOn(l lab, workers int) {
 	l.Helper()
-	ctx, cancel := context.WithTimeout(l.Context(), hungAfter)
-	defer cancel()
-	engine, err := temporal.Connect(ctx, c.address, "default", zap.NewNop())
-	l.must(err)
-	defer engine.Close()
-	identities := map[string]bool{}
-	for ; len(identities) < workers; time.Sleep(100 * time.Millisecond) { // listings lag behind workflows
-		listed, err := engine.ListWorkflow(ctx, &workflowservice.ListWorkflowExecutionsRequest{Query: "TaskQueue = '" + l.Name() + "'"})
-		if err != nil {
-			l.Fatalf("only %v ran activities: %v", identities, err)
-		}
-		for _, workflow := range listed.GetExecutions() {
-			for history := engine.GetWorkflowHistory(ctx, workflow.GetExecution().GetWorkflowId(), "", false, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT); history.HasNext(); {
-				event, err := history.Next()
-				l.must(err)
+	l.until("every worker has run an activity", func() bool { // listings lag behind workflows
+		identities := map[string]bool{}
+		for _, events := range c.events(l) {
+			for _, event := range events {
 				if completed := event.GetActivityTaskCompletedEventAttributes(); completed != nil {
 					identities[completed.GetIdentity()] = true
 				}
 			}
 		}
-	}
+		return len(identities) == workers
+	})
 }
 
 func (c cluster) workersNeedOnlyTheStore(t *testing.T) {
@@ -130,8 +121,12 @@ func (c cluster) aWorkerWithAnotherStoreSaysSo(t *testing.T) {
 func (c cluster) aMisspeltQueueCanBeCorrected(t *testing.T) {
 	l := c.join(newLab(t))
 	c.startWorker(t)
-	l.startRun("random.yaml", "--task-queue", "misspelt").says(`Waiting for a worker on task queue "misspelt"`).interrupt().fails(130, "interrupted")
+	l.startRun("random.yaml", "--task-queue", "misspelt").says(`Waiting for a worker on task queue "misspelt"`).interrupt().fails(130, "goes on in the cluster")
 	l.run("random.yaml")
+	l.start("cancel", "random").succeeds()
+	if runs := l.list(); len(runs) != 2 || runs[0].State != "cancelled" || runs[1].State != "finished" {
+		t.Errorf("the runs are %+v", runs)
+	}
 }
 
 func (c cluster) mistakesAreNamed(t *testing.T) {

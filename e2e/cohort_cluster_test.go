@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"context"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -9,16 +8,11 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
-	enums "go.temporal.io/api/enums/v1"
-	"go.temporal.io/api/workflowservice/v1"
-	"go.uber.org/zap"
 
 	"github.com/lesionlab/lesionlab/activities"
-	"github.com/lesionlab/lesionlab/infra/temporal"
 	"github.com/lesionlab/lesionlab/internal/testserver"
 )
 
@@ -35,10 +29,10 @@ func (c cluster) upload(l lab) string {
 		Credentials: credentials.NewStaticCredentialsProvider(env["AWS_ACCESS_KEY_ID"], env["AWS_SECRET_ACCESS_KEY"], ""),
 	})
 	for name, content := range l.files(".") {
-		_, err := client.PutObject(l.Context(), &s3.PutObjectInput{Bucket: &c.s3.Bucket, Key: new(l.Name() + "/" + name), Body: strings.NewReader(content)})
+		_, err := client.PutObject(l.Context(), &s3.PutObjectInput{Bucket: &c.s3.Bucket, Key: new(l.Name() + "-data/" + name), Body: strings.NewReader(content)})
 		l.must(err)
 	}
-	return "s3://" + c.s3.Bucket + "/" + l.Name()
+	return "s3://" + c.s3.Bucket + "/" + l.Name() + "-data"
 }
 
 func (c cluster) aCohortOnS3GivesTheLocalResults(t *testing.T) {
@@ -101,35 +95,9 @@ func (c cluster) subjectsStayOutOfHistoriesAndLogs(t *testing.T) {
 	const allowed = "--set=task.data.allow_exclusions=true"
 	l.wantSameResults(l.run("cohort.yaml", allowed), local.fresh("cohort.yaml", allowed))
 	worker.interrupt().succeeds()
-	for place, text := range map[string]string{"the worker's log": worker.String(), "a history": c.histories(l, activities.WriteReport)} {
+	for place, text := range map[string]string{"the worker's log": worker.String(), "a history": c.histories(l, activities.WriteReport, "gives no sample")} {
 		if found := regexp.MustCompile(`.{0,80}(MRN-|p\d\.edf).{0,80}`).FindString(text); found != "" {
 			t.Errorf("%s holds %s", place, found)
-		}
-	}
-}
-
-// histories returns the events of the lab's workflows, once the listing reaches the last activity.
-func (c cluster) histories(l lab, lastActivity string) string {
-	l.Helper()
-	ctx, cancel := context.WithTimeout(l.Context(), hungAfter)
-	defer cancel()
-	engine, err := temporal.Connect(ctx, c.address, "default", zap.NewNop())
-	l.must(err)
-	defer engine.Close()
-	for ; ; time.Sleep(100 * time.Millisecond) {
-		listed, err := engine.ListWorkflow(ctx, &workflowservice.ListWorkflowExecutionsRequest{Query: "TaskQueue = '" + l.Name() + "'"})
-		l.must(err)
-		var text strings.Builder
-		for _, workflow := range listed.GetExecutions() {
-			run := workflow.GetExecution()
-			for history := engine.GetWorkflowHistory(ctx, run.GetWorkflowId(), run.GetRunId(), false, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT); history.HasNext(); {
-				event, err := history.Next()
-				l.must(err)
-				text.WriteString(event.String() + "\n")
-			}
-		}
-		if all := text.String(); strings.Contains(all, lastActivity) && strings.Contains(all, "gives no sample") {
-			return all
 		}
 	}
 }

@@ -66,7 +66,6 @@ func TestAKilledRunCarriesOn(t *testing.T) {
 func TestAnInterruptKeepsFinishedWork(t *testing.T) {
 	t.Parallel()
 	l := newLab(t)
-	endless := []string{"random.yaml", replicates(1_000_000)}
 	planned := total(l.pending(endless...))
 	run := l.startRun(endless...)
 	run.reaches(l.stores(3))

@@ -27,8 +27,14 @@ func TestEveryExampleIsValidAndRunsAsATemplate(t *testing.T) {
 			} else if got.Blocks.Computed <= total(planned) { // check foresees only the first of several rounds
 				t.Errorf("blocks are %+v, want more computed than the first round's %v", got.Blocks, planned)
 			}
+			if removed := l.gc().Removed.Objects; removed > 0 {
+				t.Errorf("gc removed %d objects of a kept run", removed)
+			}
 			if pending := l.pending(example); len(pending) > 0 {
 				t.Errorf("the example is not the template's study: it still needs %v", pending)
+			}
+			if l.gc("--older-than-days=0"); len(l.files(l.store)) > 0 {
+				t.Errorf("gc left %d objects that nobody needs", len(l.files(l.store)))
 			}
 		})
 	}

@@ -58,10 +58,10 @@ type tally struct{ Total, Computed, Reused int }
 
 // outcome is what run prints with --json.
 type outcome struct {
-	Name, Out string
-	Digest    string `json:"results_sha256"`
-	Blocks    tally
-	Summary   []results.Summary
+	ID, Name, Out string
+	Digest        string `json:"results_sha256"`
+	Blocks        tally
+	Summary       []results.Summary
 }
 
 func (l lab) startRun(args ...string) *process {

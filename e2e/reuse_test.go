@@ -131,7 +131,15 @@ func TestACorruptObjectIsNoticedAndRestored(t *testing.T) {
 	t.Parallel()
 	l := newLab(t)
 	first := l.run("shapes.yaml")
-	intact := l.files(l.store)
+	// The records of runs hold times.
+	stored := func() map[string]string {
+		files := l.files(l.store)
+		maps.DeleteFunc(files, func(key, _ string) bool {
+			return strings.HasPrefix(key, "runs/") || strings.HasPrefix(key, "outcomes/")
+		})
+		return files
+	}
+	intact := stored()
 	harms := []func(string) string{
 		func(object string) string { return object[:len(object)/2] },
 		func(object string) string { return object[:len(object)-1] + string([]byte{object[len(object)-1] ^ 1}) },
@@ -142,12 +150,12 @@ func TestACorruptObjectIsNoticedAndRestored(t *testing.T) {
 		l.write(object, harms[i%len(harms)](intact[key]))
 		again := l.run("shapes.yaml")
 		l.wantSameResults(again, first)
-		if strings.HasPrefix(key, "inputs/") || strings.HasPrefix(key, "plans/") {
+		if strings.HasPrefix(key, "inputs/") || strings.HasPrefix(key, "plans/") || strings.HasPrefix(key, "claims/") {
 			l.wantComputed(again, 0) // these are saved again rather than computed
 		} else {
 			l.wantComputed(again, 1)
 		}
-		if !maps.Equal(l.files(l.store), intact) {
+		if !maps.Equal(stored(), intact) {
 			t.Fatalf("the store was not restored after harm to %s", key)
 		}
 	}

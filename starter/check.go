@@ -87,9 +87,9 @@ func (a *app) check(ctx context.Context, path string, overrides []string) error 
 	}
 	text.WriteString("\n")
 	writeTable(&text, lines)
-	lines = [][]string{{"stage", "blocks", "stored", "to compute"}}
+	lines = [][]string{{"stage", "blocks", "stored", "to compute", "why"}}
 	for _, standing := range outlook.Stages {
-		lines = append(lines, []string{standing.Activity, strconv.Itoa(standing.Blocks), strconv.Itoa(standing.Stored), strconv.Itoa(standing.Blocks - standing.Stored)})
+		lines = append(lines, []string{standing.Activity, strconv.Itoa(standing.Blocks), strconv.Itoa(standing.Stored), strconv.Itoa(standing.Blocks - standing.Stored), firstFew(standing.Why)})
 	}
 	text.WriteString("\n")
 	writeTable(&text, lines)
@@ -99,6 +99,14 @@ func (a *app) check(ctx context.Context, path string, overrides []string) error 
 	fmt.Fprintf(&text, "\nStore: %s\n", printable(objects.Location()))
 	_, err = os.Stdout.WriteString(text.String())
 	return err
+}
+
+func firstFew(reasons []string) string {
+	const most = 3
+	if len(reasons) > most {
+		return fmt.Sprintf("%s; and %d more", strings.Join(reasons[:most], "; "), len(reasons)-most)
+	}
+	return strings.Join(reasons, "; ")
 }
 
 // checkCohort prints a cohort's problems as the result, even when they are also why the command fails.

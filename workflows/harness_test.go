@@ -23,6 +23,10 @@ type harness struct {
 	// outcome decides how a block ends.
 	outcome func(stage string, index int) error
 
+	// window is what blocks advise, unless it is zero.
+	window int
+
+	ending                 activities.Ending
 	starts                 []start
 	inFlight, mostInFlight int
 	// partsOf counts the blocks and children that each workflow started, by its ID.
@@ -44,20 +48,31 @@ func newHarness(plan func(activities.Round) (activities.Work, error)) *harness {
 	h.env.SetTestTimeout(time.Minute)
 	h.env.RegisterWorkflow(Blocks)
 	h.env.RegisterActivityWithOptions(plan, activity.RegisterOptions{Name: "Plan"})
+	h.env.RegisterActivityWithOptions(func(ending activities.Ending) error {
+		h.ending = ending
+		return nil
+	}, activity.RegisterOptions{Name: "Conclude"})
 	return h
 }
+
+// window is what the plans advise.
+const window = 64
 
 // oneRound plans these stages and no more.
 func oneRound(stages ...activities.Stage) func(activities.Round) (activities.Work, error) {
 	return func(round activities.Round) (activities.Work, error) {
-		return activities.Work{Plan: round.Plan, Stages: stages, Last: true}, nil
+		return activities.Work{Plan: round.Plan, Stages: stages, Last: true, Window: window}, nil
 	}
 }
 
-func (h *harness) run() (result Result, err error) {
-	h.env.ExecuteWorkflow(Study, Request{Plan: "plan"})
-	err = h.env.GetWorkflowResult(&result)
-	return result, err
+func (h *harness) run() (blocks activities.Tally, err error) {
+	return h.resume(Request{Run: "run", Plan: "plan"})
+}
+
+func (h *harness) resume(request Request) (blocks activities.Tally, err error) {
+	h.env.ExecuteWorkflow(Study, request)
+	err = h.env.GetWorkflowResult(&blocks)
+	return blocks, err
 }
 
 func (h *harness) InterceptWorkflow(_ workflow.Context, next interceptor.WorkflowInboundInterceptor) interceptor.WorkflowInboundInterceptor {
@@ -109,7 +124,7 @@ func (o *outbound) ExecuteActivity(ctx workflow.Context, name string, args ...an
 		if block.Index%4 == 3 {
 			tally = activities.Tally{Total: 1, Reused: 1}
 		}
-		settle.Set(tally, o.outcome(name, block.Index))
+		settle.Set(activities.Done{Tally: tally, Window: o.window}, o.outcome(name, block.Index))
 	})
 	return future
 }
@@ -117,7 +132,7 @@ func (o *outbound) ExecuteActivity(ctx workflow.Context, name string, args ...an
 // finishBlocks serves all of a workflow's blocks, since a timer for each makes the tests slow.
 func (o *outbound) finishBlocks(ctx workflow.Context) {
 	for ; len(o.due) > 0; o.due = o.due[1:] {
-		_ = workflow.Sleep(ctx, time.Second) // nothing cancels it
+		_ = workflow.Sleep(ctx, time.Second) // after a failure nobody waits for the blocks
 		for _, finish := range o.due[0] {
 			finish()
 		}

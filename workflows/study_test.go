@@ -8,7 +8,9 @@ import (
 	"testing"
 	"time"
 
+	"go.temporal.io/sdk/converter"
 	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/workflow"
 
 	"github.com/lesionlab/lesionlab/activities"
 )
@@ -21,16 +23,16 @@ func TestEveryBlockRunsOnceWithinTheLimits(t *testing.T) {
 	for _, c := range []struct{ blocks, workflows, mostInFlight int }{
 		{0, 0, 0},
 		{1, 1, 1},
-		{mostBlocks, 1, activitiesAtOnce},
-		{mostBlocks + 1, 1 + 2, activitiesAtOnce + 1},
-		{20*mostBlocks - 7, 1 + 20, childrenAtOnce * activitiesAtOnce},
-		// The first child divides its range again.
-		{mostChildren*mostBlocks + 1, 1 + 2 + mostChildren, childrenAtOnce*activitiesAtOnce + 1},
+		{mostBlocks, 1, window},
+		{mostBlocks + 1, 1 + 2, window},
+		{20*mostBlocks - 7, 1 + 20, window},
+		// Each of two children divides its range again.
+		{mostChildren*mostBlocks + 1, 1 + 2 + mostChildren + 1, window},
 	} {
 		t.Run(fmt.Sprint(c.blocks), func(t *testing.T) {
 			h := newHarness(oneRound(stage("Work", c.blocks)))
 			result, err := h.run()
-			if want := (activities.Tally{Total: c.blocks, Computed: c.blocks - c.blocks/4, Reused: c.blocks / 4}); err != nil || result.Blocks != want {
+			if want := (activities.Tally{Total: c.blocks, Computed: c.blocks - c.blocks/4, Reused: c.blocks / 4}); err != nil || result != want {
 				t.Fatalf("got %+v, %v; want %+v", result, err, want)
 			}
 			runs := make([]int, c.blocks)
@@ -56,12 +58,12 @@ func TestStagesAndRoundsFollowOneAnother(t *testing.T) {
 	const large = mostBlocks + 1 // the same stage runs twice, so its children need IDs of their own
 	h := newHarness(func(round activities.Round) (activities.Work, error) {
 		return activities.Work{
-			Plan: fmt.Sprint(round.Plan, "-", round.Number), Stages: []activities.Stage{stage("Large", large), stage("Small", 2)}, Last: round.Number == 1,
+			Plan: fmt.Sprint(round.Plan, "-", round.Number), Stages: []activities.Stage{stage("Large", large), stage("Small", 2)}, Last: round.Number == 1, Window: window,
 		}, nil
 	})
 	result, err := h.run()
-	if err != nil || result.Plan != "plan-1" || result.Blocks.Total != 2*(large+2) {
-		t.Fatalf("got %+v, %v", result, err)
+	if err != nil || h.ending.Plan != "plan-1" || result.Total != 2*(large+2) || !slices.Equal(h.ending.Outcome.Stages, []activities.Count{{Stage: "Large", Blocks: 2 * large, Done: 2 * large}, {Stage: "Small", Blocks: 4, Done: 4}}) {
+		t.Fatalf("got %+v, %v and %+v", result, err, h.ending)
 	}
 	var order []string
 	for _, started := range h.starts {
@@ -88,8 +90,8 @@ func TestAFailedBlockStopsTheStudy(t *testing.T) {
 			}
 			return nil
 		}
-		if _, err := h.run(); err == nil || !strings.Contains(err.Error(), "the disk is full") {
-			t.Errorf("got %v, want the block's failure", err)
+		if _, err := h.run(); err == nil || !strings.Contains(err.Error(), "the disk is full") || !strings.Contains(h.ending.Outcome.Failure, "the disk is full") {
+			t.Errorf("got %v and %+v, want the block's failure", err, h.ending)
 		}
 		if len(h.starts) >= blocks || slices.ContainsFunc(h.starts, func(s start) bool { return s.stage == "Next" }) {
 			t.Errorf("%d of %d blocks started, and the last was %+v", len(h.starts), blocks, h.starts[len(h.starts)-1])
@@ -103,7 +105,7 @@ func TestOnlyPassingFailuresAreRetriedAndNotForEver(t *testing.T) {
 		failures, attempts int
 	}{
 		"passing":   {errors.New("busy"), 2, 3},
-		"lasting":   {errors.New("busy"), 100, 6},
+		"lasting":   {errors.New("busy"), 100, Attempts},
 		"permanent": {temporal.NewNonRetryableApplicationError("full", "Permanent", nil), 100, 1},
 	} {
 		attempts := 0
@@ -133,19 +135,48 @@ func TestProgressAddsUpOverChildren(t *testing.T) {
 		return progress
 	}
 	var seen []int
-	for second := range 9 {
+	for second := range 45 {
 		h.env.RegisterDelayedCallback(func() {
 			progress := ask("default-test-workflow-id")
 			for _, child := range progress.Children {
-				progress.Done += ask(child).Done
+				progress.Done.Add(ask(child).Done)
 			}
-			if finished := len(h.starts) - h.inFlight; progress.Stage != "Work" || progress.Blocks != blocks || progress.Done != finished {
+			if finished := len(h.starts) - h.inFlight; progress.Stage != "Work" || progress.Blocks != blocks || progress.Done.Total != finished {
 				t.Errorf("progress is %+v with %d blocks finished", progress, finished)
 			}
-			seen = append(seen, progress.Done)
+			seen = append(seen, progress.Done.Total)
 		}, time.Duration(second)*time.Second+time.Second/2)
 	}
-	if _, err := h.run(); err != nil || len(seen) == 0 || slices.Max(seen) <= childrenAtOnce*mostBlocks {
+	if _, err := h.run(); err != nil || len(seen) == 0 || slices.Max(seen) <= window/childWindow*mostBlocks {
 		t.Errorf("saw %v and %v, want progress from after the first children had finished", seen, err)
+	}
+}
+
+func TestTheWindowFollowsTheFleet(t *testing.T) {
+	for _, blocks := range []int{mostBlocks, 4 * mostBlocks} {
+		h := newHarness(oneRound(stage("Work", blocks)))
+		h.window = 2 * window
+		if _, err := h.run(); err != nil || h.mostInFlight != h.window {
+			t.Errorf("of %d blocks, up to %d were in flight; %v", blocks, h.mostInFlight, err)
+		}
+	}
+}
+
+func TestALongHistoryContinuesWithTheStagesLeft(t *testing.T) {
+	h := newHarness(oneRound(stage("First", 3), stage("Second", 2)))
+	h.outcome = func(string, int) error {
+		h.env.SetCurrentHistoryLength(longHistory)
+		return nil
+	}
+	_, err := h.run()
+	continued, isContinued := errors.AsType[*workflow.ContinueAsNewError](err)
+	var request Request
+	if !isContinued || converter.GetDefaultDataConverter().FromPayloads(continued.Input, &request) != nil {
+		t.Fatalf("got %v", err)
+	}
+	next := newHarness(oneRound(stage("Unwanted", 1)))
+	blocks, err := next.resume(request)
+	if err != nil || blocks.Total != 5 || len(next.starts) != 2 || next.ending.Run != "run" || next.ending.Outcome.Stages[0].Done != 3 {
+		t.Errorf("got %+v and %v after %+v, ending as %+v", blocks, err, next.starts, next.ending)
 	}
 }

@@ -123,6 +123,8 @@ func (c *Cohort) Foresee(form string) {
 	seconds := c.Preprocess.Window
 	if c.Cutting == prepare.Epochs {
 		seconds = c.Preprocess.Epoch[1] - c.Preprocess.Epoch[0]
+	} else if first := c.Preprocess.FirstSeconds; first > 0 {
+		seconds = min(seconds, first)
 	}
 	c.Form, c.Cases, c.Steps = c.Resolve(form), nil, max(1, int(seconds*c.Preprocess.Rate))*c.Encoder.StepsPerValue()
 	for i, r := range c.Recordings {
