@@ -89,7 +89,7 @@ func (a *app) export(ctx context.Context, dir string, f exportFlags) error {
 	path := cmp.Or(f.out, original.Plan.Name+string(tensors.Safetensors))
 	signals := strings.EqualFold(filepath.Ext(path), ".edf")
 	if _, err := tensors.FormatOf(path); err != nil && !signals {
-		return badInput{fmt.Errorf("--out %s: %w", path, err)}
+		return badInput{fmt.Errorf("--out %s: %w, or in .edf for a K-set's signals", path, err)}
 	}
 	taken := errExists(path)
 	if _, err := os.Lstat(path); err == nil && !f.force { // before training, which may be long

@@ -28,6 +28,8 @@ type brain struct {
 	// surviving marks the links that can still adapt.
 	surviving []bool
 	last      showing
+	// reference holds the healthy amplitudes of the task response, once they are known.
+	reference []float64
 	// predictions are those of the task classify.
 	predictions []float64
 }

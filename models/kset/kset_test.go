@@ -154,3 +154,15 @@ func TestMistakesAreRefused(t *testing.T) {
 		studytest.Refused(t, err, phrase)
 	}
 }
+
+func TestWhatIsLearntDuringAStimulusIsExported(t *testing.T) {
+	pair := studytest.Study{Text: "{model: {kind: kset, cells: 2, lateral_e: 0, learning: oja}, task: {kind: response, stimulus: [{ms: 200, input: 1}]}}"}
+	exported := func(s studytest.Study) []float32 {
+		replicate := studytest.Open(t, s.Arm(t), 0)
+		replicate.Score(damage.None(), nil)
+		return replicate.Export(0)[2].Values
+	}
+	if slices.Equal(exported(pair), exported(pair.With("model.learning=none"))) {
+		t.Error("the exported weights are the untrained ones")
+	}
+}

@@ -33,7 +33,7 @@ func (m *model) Open(seed uint64) family.Networks {
 }
 
 func (w *workspace) Load(replicates family.Span, checkpoints family.Records) {
-	w.record, w.brain.replicate = checkpoints.At(0), random.Replicate(w.seed, replicates.First)
+	w.record, w.brain.replicate, w.brain.reference = checkpoints.At(0), random.Replicate(w.seed, replicates.First), nil
 }
 
 func (w *workspace) Weights(network int) []float32 {
@@ -52,6 +52,14 @@ func (w *workspace) Evaluate(ctx context.Context, lesions []*damage.Lesion, trea
 	b, own := w.brain, len(w.exam.metrics())
 	for network, lesion := range lesions {
 		healthy, baseline := w.split(w.record, network)
+		if w.isHealthy = lesion.IsHarmless() && treatment == nil; !w.isHealthy && w.task.Kind == responseTask && b.reference == nil {
+			b.injure(healthy, nil)
+			shown, err := b.show(ctx, false)
+			if err != nil {
+				return err
+			}
+			b.reference = amplitudesOf(shown.steady()[:len(w.outputs)])
+		}
 		b.injure(healthy, lesion)
 		if treatment != nil {
 			if err := w.treat(ctx, network, lesion, treatment); err != nil {
@@ -67,12 +75,12 @@ func (w *workspace) Evaluate(ctx context.Context, lesions []*damage.Lesion, trea
 			return err
 		}
 		w.lesioned[network] = append(w.lesioned[network][:0], b.weights...)
+		copy(w.lesioned[network], b.last.learnt)
 		for i, link := range w.circuit.Links {
 			if len(b.lost) > 0 && (b.isLost[link.From] || b.isLost[link.To]) {
 				w.lesioned[network][i] = 0
 			}
 		}
-		w.isHealthy = lesion.IsHarmless() && treatment == nil
 	}
 	return nil
 }

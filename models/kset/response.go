@@ -10,7 +10,8 @@ import (
 	"github.com/lesionlab/lesionlab/models/settings"
 )
 
-// response is the task of answering a stimulus. Its baseline is the healthy outputs' amplitudes.
+// response is the task of answering a stimulus. Its baseline is the healthy outputs' amplitudes. Scoring
+// the healthy circuit gives those anyway, so they are not stored.
 type response struct {
 	task          *taskSettings
 	width, inputs int
@@ -38,7 +39,7 @@ func (r *response) fit(m *model) error {
 
 func (r *response) cellsPerPattern() float64           { return float64(r.inputs) }
 func (*response) networks() int                        { return 1 }
-func (r *response) baselineSize() int                  { return r.outputs }
+func (*response) baselineSize() int { return 0 }
 func (*response) lessons(random.Source, int) []pattern { return nil }
 func (r *response) showcase(random.Source) []segment   { return r.task.Stimulus }
 func (*response) duration() (evaluation, pass float64) { return 0, 0 }
@@ -67,20 +68,18 @@ func (*response) metrics() []results.Metric {
 	}}
 }
 
-func (r *response) measure(ctx context.Context, b *brain, _ int, baseline []float64) error {
-	shown, err := b.show(ctx, false)
-	if err == nil {
-		copy(baseline, amplitudesOf(shown.steady()[:r.outputs]))
-	}
-	return err
-}
+func (*response) measure(context.Context, *brain, int, []float64) error { return nil }
 
-// score relies on the showcase having just been run.
-func (r *response) score(_ context.Context, b *brain, _ int, baseline, scores []float64) error {
+// score relies on the showcase having just been run, and on the healthy circuit if b has no reference yet.
+func (r *response) score(_ context.Context, b *brain, _ int, _, scores []float64) error {
 	const atRest = 1e-6
+	amplitudes := amplitudesOf(b.last.steady()[:r.outputs])
+	if b.reference == nil {
+		b.reference = amplitudes
+	}
 	var shared, either float64
-	for i, amplitude := range amplitudesOf(b.last.steady()[:r.outputs]) {
-		shared, either = shared+min(amplitude, baseline[i]), either+max(amplitude, baseline[i])
+	for i, amplitude := range amplitudes {
+		shared, either = shared+min(amplitude, b.reference[i]), either+max(amplitude, b.reference[i])
 	}
 	if scores[0] = 1; either > atRest {
 		scores[0] = shared / either

@@ -21,6 +21,8 @@ type showing struct {
 	traces     [][]float64
 	steadyFrom int
 	lyapunov   float64
+	// learnt holds the weights at its end, if they adapted during it.
+	learnt []float64
 }
 
 func (s *showing) steady() [][]float64 {
@@ -62,6 +64,10 @@ func (b *brain) show(ctx context.Context, withLyapunov bool) (*showing, error) {
 			s.traces[i], s.steadyFrom = append(s.traces[i], trace...), len(s.traces[i])+len(trace)/2
 		}
 	}
+	if b.liveLearning() != nil {
+		s.learnt = slices.Clone(b.weights)
+		b.simulator.Weights(s.learnt)
+	}
 	var err error
 	if withLyapunov {
 		s.lyapunov, err = b.simulator.Lyapunov(b.segment(stimulus[len(stimulus)-1], nil))
@@ -76,7 +82,7 @@ func (m *model) rhythmMetrics() []results.Metric {
 	}
 	return append(metrics, results.Metric{
 		Name: "lyapunov", Label: "Lyapunov exponent (1/s)",
-		Meaning: "How fast two nearby states part: positive in chaos, near 0 on a limit cycle, and negative at rest.",
+		Meaning: "How fast two nearby states part: positive in chaos or where cells sit on an unstable equilibrium, near 0 on a limit cycle, and negative at stable rest.",
 	})
 }
 
