@@ -61,6 +61,7 @@ func (c cluster) twoWorkersGiveTheLocalResults(t *testing.T) {
 	l.wantSameResults(got, want)
 	l.wantComputed(got, want.Blocks.Total)
 	c.wantActivitiesOn(l, len(workers))
+	c.record(l, "large")
 	for _, worker := range workers {
 		worker.interrupt().succeeds()
 	}

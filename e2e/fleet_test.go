@@ -162,6 +162,7 @@ func (c cluster) aFaultyBlockEndsOnlyItsStudy(t *testing.T) {
 	if s := l.withEnv("TEMPORAL_ADDRESS=").status("random"); s.State != "failed" || s.Failure != cause {
 		t.Errorf("the status is %+v", s)
 	}
+	c.record(l, "failed")
 	isFaulty.Store(false)
 	if got := l.run("random.yaml"); got.Blocks.Reused == 0 {
 		t.Errorf("the finished training was not kept: %+v", got.Blocks)
@@ -217,7 +218,7 @@ func (c cluster) aWorkerDrainsAndIsWatched(t *testing.T) {
 		l.must(err)
 		return string(body)
 	}
-	l.run("shapes.yaml", "--set=damage=[{kind: prune, levels: [0.5]}, {kind: decay, levels: [0.5]}]") // two blocks read one checkpoint
+	l.run("shapes.yaml", "--set=damage=[{kind: prune, levels: [0.5]}, {kind: neuron-loss, levels: [0.5]}]") // two blocks read one checkpoint
 	if metrics := get("/metrics"); get("/healthz")+get("/readyz") != "ok\nok\n" || !strings.Contains(metrics, `lesionlab_blocks_total{outcome="computed",stage="WriteReport"} 1`) || strings.Contains(metrics, "lesionlab_cache_hits_total 0") {
 		t.Errorf("the worker is not healthy, or its metrics are wrong:\n%s", metrics)
 	}

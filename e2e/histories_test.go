@@ -1,12 +1,20 @@
 package e2e
 
 import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
 	"slices"
 	"strings"
 
 	common "go.temporal.io/api/common/v1"
 	enums "go.temporal.io/api/enums/v1"
 	history "go.temporal.io/api/history/v1"
+	"go.temporal.io/api/temporalproto"
 	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/client"
 	"go.uber.org/zap"
@@ -68,4 +76,26 @@ func (c cluster) histories(l lab, phrases ...string) (all string) {
 		return !slices.ContainsFunc(phrases, func(phrase string) bool { return !strings.Contains(all, phrase) })
 	})
 	return all
+}
+
+var record = flag.Bool("record", false, "save the histories that workflows/replay_test.go replays")
+
+// record saves a history of each of the lab's workflow types, without the name of this machine.
+func (c cluster) record(l lab, name string) {
+	l.Helper()
+	if !*record {
+		return
+	}
+	host, err := os.Hostname()
+	l.must(err)
+	all := c.events(l)
+	for _, id := range slices.Sorted(maps.Keys(all)) {
+		encoded, err := temporalproto.CustomJSONMarshalOptions{}.Marshal(&history.History{Events: all[id]})
+		var packed bytes.Buffer
+		packer := gzip.NewWriter(&packed)
+		_, writeErr := packer.Write(bytes.ReplaceAll(encoded, []byte(host), []byte("host")))
+		l.must(errors.Join(err, writeErr, packer.Close()))
+		kind := all[id][0].GetWorkflowExecutionStartedEventAttributes().GetWorkflowType().GetName()
+		l.must(os.WriteFile(fmt.Sprintf("../workflows/testdata/%s-%s.json.gz", name, kind), packed.Bytes(), 0o644))
+	}
 }

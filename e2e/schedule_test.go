@@ -50,6 +50,7 @@ func (c cluster) aScheduleFollowsItsCohort(t *testing.T) {
 		t.Errorf("there are %d spike objects, and %q were rewritten", len(l.objects("spikes")), rewritten())
 	}
 
+	c.record(l, "cohort")
 	l.start("schedule", "pause", "weekly").succeeds()
 	l.until("the pause is listed", func() bool { return l.scheduleCalled("weekly") == schedule{"weekly", "0 2 29 2 * UTC", "paused"} })
 	l.start("schedule", "resume", "weekly").succeeds()
