@@ -2,7 +2,6 @@
 package starter
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -89,6 +89,7 @@ type app struct {
 
 	verbose, quiet, json bool
 	store                string
+	sse, sseKMSKey       string
 	patience             time.Duration
 	cluster              cluster
 }
@@ -123,12 +124,16 @@ func (a *app) command() *cobra.Command {
 
 // start fills unset flags from the environment, and sets up logging.
 func (a *app) start(flags *pflag.FlagSet) error {
-	fallbacks := map[string]string{"temporal": "TEMPORAL_ADDRESS", "namespace": "TEMPORAL_NAMESPACE"}
+	a.cluster.tlsTyped = flags.Changed("tls")
 	var err error
 	flags.VisitAll(func(flag *pflag.Flag) {
-		name := "LESIONLAB_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
-		if value := cmp.Or(os.Getenv(name), os.Getenv(fallbacks[flag.Name])); value != "" && !flag.Changed && flag.Value.Set(value) != nil {
-			err = fmt.Errorf("%s: %q is not a value for --%s", name, value, flag.Name)
+		names := append([]string{"LESIONLAB_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))}, temporalVariables[flag.Name]...)
+		first := slices.IndexFunc(names, func(name string) bool { return os.Getenv(name) != "" })
+		if first < 0 || flag.Changed {
+			return
+		}
+		if value := os.Getenv(names[first]); flag.Value.Set(value) != nil {
+			err = fmt.Errorf("%s: %q is not a value for --%s", names[first], value, flag.Name)
 		}
 	})
 	a.log, a.started = zap.NewNop(), err == nil

@@ -25,7 +25,7 @@ import (
 
 type predictFlags struct {
 	data, out, variant string
-	overrides                 []string
+	overrides          []string
 }
 
 func (a *app) predictCommand() *cobra.Command {
@@ -47,6 +47,7 @@ func (a *app) predictCommand() *cobra.Command {
 	flags.StringVar(&f.variant, "variant", "", "the `NAME` of the variant or baseline to use, if the study has several")
 	flags.StringArrayVar(&f.overrides, "set", nil, "say how to read the data, as key=value, such as label, recorded_hz or allow_exclusions; may be repeated")
 	flags.StringVar(&a.store, "store", "", "a `STORE` to keep the prepared recordings in (default: keep no copy)")
+	a.addEncryptionFlags(command)
 	a.addOutputFlags(command)
 	return command
 }

@@ -5,13 +5,11 @@ package temporal
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"runtime/debug"
-	"strings"
+	"sync/atomic"
 	"time"
 
-	"go.temporal.io/api/serviceerror"
 	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/worker"
@@ -20,16 +18,26 @@ import (
 
 const connectTimeout = 5 * time.Second
 
+// Connect is [Security.Connect] in plain text, without credentials.
+func Connect(ctx context.Context, address, namespace string, log *zap.Logger) (client.Client, error) {
+	return Security{}.Connect(ctx, address, namespace, log)
+}
+
 // Connect returns a client for a namespace that is known to exist, or within
 // five seconds an error that says what is wrong. The empty namespace is
 // "default". The caller closes the client.
-func Connect(ctx context.Context, address, namespace string, log *zap.Logger) (client.Client, error) {
+func (s Security) Connect(ctx context.Context, address, namespace string, log *zap.Logger) (client.Client, error) {
 	address = cmp.Or(address, client.DefaultHostPort)
 	namespace = cmp.Or(namespace, client.DefaultNamespace)
+	options := client.Options{HostPort: address, Namespace: namespace}
+	var askedForCertificate atomic.Bool
+	if err := s.apply(&options, &askedForCertificate, log); err != nil {
+		return nil, SecurityError{err}
+	}
 	limited, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
 
-	c, err := Dial(limited, client.Options{HostPort: address, Namespace: namespace}, log)
+	c, err := Dial(limited, options, log)
 	if err == nil {
 		_, err = c.WorkflowService().DescribeNamespace(limited, &workflowservice.DescribeNamespaceRequest{Namespace: namespace})
 		if err == nil {
@@ -40,7 +48,7 @@ func Connect(ctx context.Context, address, namespace string, log *zap.Logger) (c
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	return nil, fmt.Errorf("cannot use Temporal at %s: %s", address, reason(err, namespace))
+	return nil, fmt.Errorf("cannot use Temporal at %s: %s", address, s.reason(err, namespace, askedForCertificate.Load()))
 }
 
 // Dial makes a client with the settings that clusters and the embedded engine
@@ -58,24 +66,4 @@ func buildLabel() string {
 		return "lesionlab@" + build.Main.Version
 	}
 	return "lesionlab"
-}
-
-// reason shortens a gRPC error, which keeps its cause only as text.
-func reason(err error, namespace string) string {
-	if _, ok := errors.AsType[*serviceerror.NamespaceNotFound](err); ok {
-		return fmt.Sprintf("it has no namespace %q", namespace)
-	}
-	text := err.Error()
-	if _, late := errors.AsType[*serviceerror.DeadlineExceeded](err); late || errors.Is(err, context.DeadlineExceeded) {
-		return fmt.Sprintf("no answer within %v", connectTimeout)
-	}
-	switch {
-	case strings.Contains(text, "refused"):
-		return "connection refused; is the server running?"
-	case strings.Contains(text, "produced zero addresses"), strings.Contains(text, "no such host"):
-		return "no such host"
-	case strings.Contains(text, "server preface"):
-		return "what listens there is not a Temporal frontend, or it requires TLS"
-	}
-	return strings.Join(strings.Fields(text), " ")
 }

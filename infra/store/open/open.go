@@ -17,10 +17,18 @@ import (
 // ErrLocation means that a location names neither a folder nor a bucket.
 var ErrLocation = errors.New("a store is a folder or s3://bucket/prefix")
 
+// ErrEncryptedFolder means that encryption was asked of a store that cannot give it.
+var ErrEncryptedFolder = errors.New("--sse needs a store on S3; a folder is not encrypted")
+
 // Store opens a folder or s3://bucket/prefix. The empty location stands for
 // lesionlab/store in the user's cache folder.
 func Store(ctx context.Context, location string) (*store.Store, error) {
-	backend, err := backendAt(ctx, location)
+	return Encrypted(ctx, location, s3.Encryption{})
+}
+
+// Encrypted is [Store] with server-side encryption, which it refuses for a folder.
+func Encrypted(ctx context.Context, location string, encryption s3.Encryption) (*store.Store, error) {
+	backend, err := backendAt(ctx, location, encryption)
 	if errors.Is(err, s3.ErrURL) {
 		return nil, fmt.Errorf("malformed S3 URL: %w", ErrLocation)
 	}
@@ -30,12 +38,19 @@ func Store(ctx context.Context, location string) (*store.Store, error) {
 	return store.New(backend), nil
 }
 
-func backendAt(ctx context.Context, location string) (store.Backend, error) {
+func backendAt(ctx context.Context, location string, encryption s3.Encryption) (store.Backend, error) {
 	if strings.HasPrefix(location, "s3:") { // so that s3:/bucket does not become a folder
-		return s3.New(ctx, location)
+		bucket, err := s3.New(ctx, location)
+		if err != nil {
+			return nil, err
+		}
+		return bucket.Encrypted(encryption), nil
 	}
 	if scheme, _, isURL := strings.Cut(location, "://"); isURL {
 		return nil, fmt.Errorf("cannot open %s:// locations: %w", scheme, ErrLocation)
+	}
+	if encryption != (s3.Encryption{}) {
+		return nil, ErrEncryptedFolder
 	}
 	if location == "" {
 		cache, err := os.UserCacheDir()

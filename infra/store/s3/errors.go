@@ -15,6 +15,7 @@ import (
 	"syscall"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/credentials/processcreds"
 	"github.com/aws/smithy-go"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
@@ -88,7 +89,7 @@ func worthRetrying(status int, code string) bool {
 	case http.StatusNotImplemented, http.StatusInsufficientStorage:
 		return false
 	}
-	return status >= 500 || code == "RequestTimeout" || code == "IncompleteBody"
+	return status >= 500 || code == "RequestTimeout" || code == "IncompleteBody" || code == "KMS.ThrottlingException"
 }
 
 func (b *Backend) explainConnection(err error) error {
@@ -138,12 +139,18 @@ type explainedCredentials struct {
 
 func (c *explainedCredentials) Retrieve(ctx context.Context) (aws.Credentials, error) {
 	credentials, err := c.source.Retrieve(ctx)
-	switch {
-	case err == nil:
+	if err == nil {
 		c.found.Store(true)
 		return credentials, nil
+	}
+	_, fromProcess := errors.AsType[*processcreds.ProviderError](err)
+	// The SDK quotes what a credential_process printed, and a history keeps every cause of a failure.
+	err = rootCause(err)
+	switch {
 	case c.found.Load():
-		return credentials, transient(err, "cannot renew the AWS credentials: %v", rootCause(err))
+		return credentials, transient(err, "cannot renew the AWS credentials: %v", err)
+	case fromProcess:
+		return credentials, permanent(err, "the AWS profile's credential_process gave no credentials: %v", err)
 	default:
 		return credentials, permanent(err,
 			"found no usable AWS credentials; set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or sign in and set AWS_PROFILE")

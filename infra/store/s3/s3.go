@@ -24,6 +24,8 @@ type Backend struct {
 	client *awss3.Client
 	bucket string
 	prefix string // empty, or ending in a slash
+
+	encryption Encryption
 }
 
 // New opens s3://bucket/prefix with the usual AWS_* variables and files. It
@@ -87,10 +89,14 @@ func (b *Backend) Put(ctx context.Context, key string, parts ...[]byte) error {
 		return err
 	}
 	body := joinParts(parts)
-	_, err := b.client.PutObject(ctx, &awss3.PutObjectInput{
+	response, err := b.client.PutObject(ctx, &awss3.PutObjectInput{
 		Bucket: &b.bucket, Key: new(b.prefix + key), Body: body, ContentLength: new(body.Size()),
+		ServerSideEncryption: b.encryption.method, SSEKMSKeyId: b.encryption.kmsKey,
 	})
-	return b.explain(err)
+	if err != nil {
+		return b.explainWrite(err)
+	}
+	return b.confirmEncryption(response)
 }
 
 // List implements [store.Backend].

@@ -75,6 +75,11 @@ func TestSeaweedFS(t *testing.T) {
 			}
 		})
 	}
+	t.Run("Encrypted", func(t *testing.T) {
+		if err := store.New(mustOpen(t, url, defaultStallTimeout).Encrypted(Encryption{method: "AES256"})).Probe(t.Context()); err != nil {
+			t.Error(err)
+		}
+	})
 	t.Run("MissingBucket", func(t *testing.T) {
 		wantFailure(t, probe(t, "s3://missing/prefix"), "bucket missing does not exist", true)
 	})
