@@ -50,10 +50,17 @@ func (b *Backend) explain(err error) error {
 	if explained, ok := errors.AsType[failure](err); ok {
 		return transient(err, "%v", explained)
 	}
-	if response, ok := errors.AsType[*smithyhttp.ResponseError](err); ok && response.HTTPStatusCode() >= 300 {
+	if response, ok := errors.AsType[*smithyhttp.ResponseError](err); ok && response.HTTPStatusCode() >= 300 && !brokeOff(err) {
 		return b.explainRefusal(err, response.HTTPStatusCode())
 	}
 	return b.explainConnection(err)
+}
+
+// brokeOff reports whether the connection failed during an answer. A status without its body does
+// not tell a missing object from a missing bucket.
+func brokeOff(err error) bool {
+	_, failed := errors.AsType[*net.OpError](err)
+	return failed || errors.Is(err, io.ErrUnexpectedEOF)
 }
 
 func (b *Backend) explainRefusal(err error, status int) error {

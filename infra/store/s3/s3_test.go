@@ -123,6 +123,23 @@ func TestStalledDownload(t *testing.T) {
 	wantFailure(t, err, "did not answer in time", false)
 }
 
+func TestARefusalThatBreaksOffIsWorthRetrying(t *testing.T) {
+	for _, status := range []int{http.StatusNotFound, http.StatusForbidden, http.StatusBadRequest} {
+		for text, stalls := range map[string]bool{"closed the connection early": false, "did not answer in time": true} {
+			serve(t, func(w http.ResponseWriter, r *http.Request) {
+				w.Header().Set("Content-Length", "100")
+				w.WriteHeader(status)
+				_, _ = w.Write([]byte("<Error><Code>"))
+				if _ = http.NewResponseController(w).Flush(); stalls {
+					<-r.Context().Done()
+				}
+			})
+			_, err := mustOpen(t, "s3://bucket", 200*time.Millisecond).Get(t.Context(), "key")
+			wantFailure(t, err, text, false)
+		}
+	}
+}
+
 func TestRetriedUploadIsWhole(t *testing.T) {
 	var attempts atomic.Int32
 	serve(t, func(w http.ResponseWriter, r *http.Request) {
