@@ -31,8 +31,15 @@ type launch struct {
 	ready func(context.Context) error
 }
 
+// A Process is a server that can be killed, and started again with the same ports and files.
+type Process struct {
+	path, dir string
+	launch    launch
+	kill      func()
+}
+
 // serve runs a program from a conda-forge package until the test ends.
-func serve(t testing.TB, program, condaPackage string, plan func(dir string) launch) {
+func serve(t testing.TB, program, condaPackage string, plan func(dir string) launch) *Process {
 	t.Helper()
 	path, err := exec.LookPath(program)
 	if err != nil {
@@ -44,19 +51,26 @@ func serve(t testing.TB, program, condaPackage string, plan func(dir string) lau
 	}
 	for range startAttempts {
 		dir := t.TempDir()
-		if err = start(t, path, dir, plan(dir)); err == nil {
-			return
+		p := &Process{path: path, dir: dir, launch: plan(dir)}
+		if err = p.Start(); err == nil {
+			t.Cleanup(p.Kill)
+			return p
 		}
 	}
 	t.Fatalf("cannot start %s: %v", program, err)
+	return nil
 }
 
-func start(t testing.TB, path, dir string, l launch) error {
+// Kill is kill -9.
+func (p *Process) Kill() { p.kill() }
+
+// Start starts a server that is not running, and waits until it is ready.
+func (p *Process) Start() error {
 	var output bytes.Buffer
-	command := exec.Command(path, l.args...)
-	command.Dir = dir
+	command := exec.Command(p.path, p.launch.args...)
+	command.Dir = p.dir
 	// A bare environment hides the user's settings, credentials and proxies.
-	command.Env = append(l.env, "HOME="+dir, "SYSTEMROOT="+os.Getenv("SYSTEMROOT"))
+	command.Env = append(p.launch.env, "HOME="+p.dir, "SYSTEMROOT="+os.Getenv("SYSTEMROOT"))
 	command.Stdout, command.Stderr = &output, &output
 	dieWithTest(command)
 	if err := command.Start(); err != nil {
@@ -67,16 +81,15 @@ func start(t testing.TB, path, dir string, l launch) error {
 		_ = command.Wait() // killing it is the normal way to end
 		exited()
 	}()
-	stop := func() {
+	p.kill = func() {
 		_ = command.Process.Kill() // it may have exited already
 		<-running.Done()
 	}
 
-	if err := await(running, l.ready); err != nil {
-		stop()
+	if err := await(running, p.launch.ready); err != nil {
+		p.Kill()
 		return fmt.Errorf("%w; it printed:\n%s", err, output.Bytes())
 	}
-	t.Cleanup(stop)
 	return nil
 }
 

@@ -15,9 +15,11 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
 )
 
+// SecretKey is the one in [AWSEnv], for tests that look where it must not be.
+const SecretKey = "test-secret-key"
+
 const (
 	accessKey = "test-access-key"
-	secretKey = "test-secret-key"
 	region    = "us-east-1"
 	bucket    = "lesionlab-test"
 )
@@ -27,13 +29,14 @@ type S3Server struct {
 	Endpoint string   // a URL
 	Bucket   string   // exists and is empty
 	Env      []string // see [AWSEnv]
+	Process  *Process
 }
 
 // S3 starts SeaweedFS, which takes about 20 s: share one among subtests.
 func S3(t testing.TB) S3Server {
 	t.Helper()
 	var endpoint string
-	serve(t, "weed", "seaweedfs", func(dir string) launch {
+	process := serve(t, "weed", "seaweedfs", func(dir string) launch {
 		args := []string{
 			"server", "-ip=" + loopback, "-ip.bind=" + loopback, "-dir=" + dir,
 			"-master.telemetry=false", "-master.volumeSizeLimitMB=64", "-volume.max=50", "-volume.minFreeSpace=0",
@@ -53,7 +56,7 @@ func S3(t testing.TB) S3Server {
 			ready: func(ctx context.Context) error { return prepareBucket(ctx, endpoint) },
 		}
 	})
-	return S3Server{Endpoint: endpoint, Bucket: bucket, Env: AWSEnv(endpoint)}
+	return S3Server{Endpoint: endpoint, Bucket: bucket, Env: AWSEnv(endpoint), Process: process}
 }
 
 // AWSEnv returns KEY=VALUE pairs that point the AWS SDK at endpoint, with
@@ -61,7 +64,7 @@ func S3(t testing.TB) S3Server {
 func AWSEnv(endpoint string) []string {
 	return []string{
 		"AWS_ACCESS_KEY_ID=" + accessKey,
-		"AWS_SECRET_ACCESS_KEY=" + secretKey,
+		"AWS_SECRET_ACCESS_KEY=" + SecretKey,
 		"AWS_REGION=" + region,
 		"AWS_ENDPOINT_URL=" + endpoint,
 		"AWS_ENDPOINT_URL_S3=" + endpoint,
@@ -101,7 +104,7 @@ func prepareBucket(ctx context.Context, endpoint string) error {
 	client := s3.New(s3.Options{
 		BaseEndpoint: &endpoint,
 		Region:       region,
-		Credentials:  credentials.NewStaticCredentialsProvider(accessKey, secretKey, ""),
+		Credentials:  credentials.NewStaticCredentialsProvider(accessKey, SecretKey, ""),
 		UsePathStyle: true,
 		Retryer:      aws.NopRetryer{},
 	})
