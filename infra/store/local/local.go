@@ -97,29 +97,39 @@ func (b *Backend) appendObjects(ctx context.Context, found []store.Object, folde
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	entries, err := os.ReadDir(filepath.Join(b.root, folder))
+	names, err := namesIn(filepath.Join(b.root, folder))
 	if err != nil && !absent(err) {
 		return nil, err
 	}
-	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), start) {
+	for _, name := range names {
+		// Temporaries and another program's files are not keys.
+		if !strings.HasPrefix(name, start) || store.CheckKey(folder+name) != nil {
 			continue
 		}
-		switch key := folder + entry.Name(); {
-		case store.CheckKey(key) != nil: // temporaries, or another program's files
-		case entry.IsDir():
+		key := folder + name
+		switch info, err := os.Lstat(filepath.Join(b.root, key)); {
+		case absent(err):
+		case err != nil:
+			return nil, err
+		case info.IsDir():
 			if found, err = b.appendObjects(ctx, found, key+"/", ""); err != nil {
 				return nil, err
 			}
 		default:
-			if info, err := entry.Info(); err == nil {
-				found = append(found, store.Object{Key: key, Bytes: info.Size()})
-			} else if !absent(err) {
-				return nil, err
-			}
+			found = append(found, store.Object{Key: key, Bytes: info.Size()})
 		}
 	}
 	return found, nil
+}
+
+// namesIn neither sorts nor describes a folder's entries, of which a listing mostly wants one in thousands.
+func namesIn(folder string) ([]string, error) {
+	opened, err := os.Open(folder)
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	return opened.Readdirnames(0)
 }
 
 func (b *Backend) fileFor(ctx context.Context, key string) (string, error) {
