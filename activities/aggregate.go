@@ -1,7 +1,6 @@
 package activities
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -24,44 +23,75 @@ func (a *Activities) Aggregate(ctx context.Context, block Block) (Done, error) {
 		if stored, err := a.library.has(ctx, keys.aggregated()...); stored || err != nil {
 			return false, err
 		}
-		findings, files, err := a.library.aggregate(ctx, plan)
-		if err != nil {
-			return false, err
-		}
-		for file, key := range keys.tables {
-			if err := a.library.objects.Save(ctx, key, files[file].Bytes()); err != nil {
-				return false, err
+		return true, a.withMemory(ctx, aggregationBytes(plan), func() error {
+			findings, files, err := a.library.aggregate(ctx, plan)
+			if err != nil {
+				return err
 			}
-		}
-		encoded, err := json.Marshal(findings)
-		if err != nil {
-			return false, fromModel(err)
-		}
-		return true, a.library.objects.Save(ctx, keys.findings, encoded)
+			for file, key := range keys.tables {
+				if err := a.library.objects.Save(ctx, key, *files[file]...); err != nil {
+					return err
+				}
+			}
+			encoded, err := json.Marshal(findings)
+			if err != nil {
+				return fromModel(err)
+			}
+			return a.library.objects.Save(ctx, keys.findings, encoded)
+		})
 	})
 }
 
-func (l *Library) aggregate(ctx context.Context, plan *study.Plan) (*results.Findings, map[string]*bytes.Buffer, error) {
-	files := map[string]*bytes.Buffer{TrialsFile: {}, CurvesFile: {}, PredictionsFile: {}, attributionFile: {}}
+// aggregationBytes is roughly the most memory that a plan's tables and findings need.
+func aggregationBytes(plan *study.Plan) (bytes int64) {
+	const perTrialRow, perPredictedValue, perSeries = 8, 50, 4 << 10
+	for _, arm := range plan.Arms {
+		bytes += perTrialRow*arm.TrialRows() + perSeries*int64(len(arm.Conditions)*len(arm.Description.Metrics))
+		if cases := arm.Profile.Cohort; cases != nil {
+			bytes += perPredictedValue * int64(cases.Width()) * int64(arm.Replicates)
+		}
+	}
+	return bytes
+}
+
+// chunks holds a large file. Unlike a buffer that doubles, it never needs much more than the file's size.
+type chunks [][]byte
+
+func (c *chunks) Write(content []byte) (int, error) {
+	const chunkBytes = 1 << 20
+	if len(*c) == 0 || len((*c)[len(*c)-1])+len(content) > chunkBytes {
+		*c = append(*c, make([]byte, 0, max(len(content), chunkBytes)))
+	}
+	last := &(*c)[len(*c)-1]
+	*last = append(*last, content...)
+	return len(content), nil
+}
+
+func (l *Library) aggregate(ctx context.Context, plan *study.Plan) (*results.Findings, map[string]*chunks, error) {
+	names, accounts, err := l.rosters(ctx, plan)
+	if err != nil {
+		return nil, nil, err
+	}
+	var classes []string
+	for _, arm := range plan.Arms {
+		if cases := arm.Profile.Cohort; cases != nil {
+			classes = append(classes, cases.ScoredClasses()...)
+		}
+	}
+	files := map[string]*chunks{TrialsFile: {}, CurvesFile: {}, PredictionsFile: {}, attributionFile: {}}
 	trials, curves := tables.NewTrialWriter(files[TrialsFile]), tables.NewCurveWriter(files[CurvesFile])
-	var predictions []results.Predictions
+	predictions := tables.NewPredictionWriter(files[PredictionsFile], classes)
 	findings, err := analysis.Analyse(plan, l.loader(ctx), analysis.Rows{
 		Series: trials.Write, Trace: curves.Write,
 		Predictions: func(replicate results.Predictions) error {
-			predictions = append(predictions, replicate)
-			return nil
+			names.name(&replicate)
+			return predictions.Write(replicate)
 		},
 	})
 	if err != nil {
 		return nil, nil, err
 	}
-	names, err := l.rosters(ctx, plan, findings)
-	if err != nil {
-		return nil, nil, err
-	}
-	for i := range predictions {
-		names.name(&predictions[i])
-	}
+	findings.Cohorts = accounts
 	names.nameNeighbours(findings.Reviews)
 	var attributions []results.Attribution
 	for _, block := range plan.Attributions {
@@ -72,8 +102,7 @@ func (l *Library) aggregate(ctx context.Context, plan *study.Plan) (*results.Fin
 		attributions = append(attributions, analysis.Attributions(block, stored.records)...)
 	}
 	findings.Attributions = analysis.ShownAttributions(attributions)
-	return findings, files, errors.Join(trials.Close(), curves.Close(),
-		tables.WritePredictionsCSV(files[PredictionsFile], predictions), tables.WriteAttributionCSV(files[attributionFile], attributions))
+	return findings, files, errors.Join(trials.Close(), curves.Close(), predictions.Close(), tables.WriteAttributionCSV(files[attributionFile], attributions))
 }
 
 func (l *Library) loader(ctx context.Context) analysis.Loader {

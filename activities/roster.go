@@ -18,8 +18,8 @@ type named struct {
 	*cohort.Roster
 }
 
-// rosters also notes in the findings whom each cohort left out.
-func (l *Library) rosters(ctx context.Context, plan *study.Plan, findings *results.Findings) (rosters, error) {
+// rosters also returns accounts of whom each cohort left out.
+func (l *Library) rosters(ctx context.Context, plan *study.Plan) (all rosters, accounts []results.Cohort, err error) {
 	all, loaded := rosters{}, map[string]*cohort.Roster{}
 	for _, arm := range plan.Arms {
 		if arm.Recorded == nil {
@@ -28,17 +28,17 @@ func (l *Library) rosters(ctx context.Context, plan *study.Plan, findings *resul
 		if loaded[arm.Roster] == nil {
 			loaded[arm.Roster] = &cohort.Roster{}
 			if err := l.needJSON(ctx, study.InputKey(arm.Roster), loaded[arm.Roster]); err != nil {
-				return nil, err
+				return nil, nil, err
 			}
 		}
 		all[arm.Name] = named{arm.Recorded, loaded[arm.Roster]}
 		account := loaded[arm.Roster].Account(arm.Recorded)
-		if !slices.ContainsFunc(findings.Cohorts, account.SameAs) {
+		if !slices.ContainsFunc(accounts, account.SameAs) {
 			account.Variant = arm.Name
-			findings.Cohorts = append(findings.Cohorts, account)
+			accounts = append(accounts, account)
 		}
 	}
-	return all, nil
+	return all, accounts, nil
 }
 
 // name replaces the numbers that stand for subjects and cases.

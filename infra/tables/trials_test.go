@@ -155,7 +155,7 @@ func TestWritersReportAFullDisk(t *testing.T) {
 	for i, err := range []error{
 		writer.Write(randomStudy(1, groupRows, 2)[0]), writer.Close(), NewTrialWriter(fullDisk{}).Close(),
 		WriteSummaryParquet(fullDisk{}, summaries), WriteSummaryCSV(fullDisk{}, summaries),
-		NewCurveWriter(fullDisk{}).Close(), WritePredictionsCSV(fullDisk{}, nil), WriteRankingCSV(fullDisk{}, nil),
+		NewCurveWriter(fullDisk{}).Close(), NewPredictionWriter(fullDisk{}, nil).Close(), WriteRankingCSV(fullDisk{}, nil),
 	} {
 		if !errors.Is(err, syscall.ENOSPC) {
 			t.Errorf("writer %d: got %v", i, err)

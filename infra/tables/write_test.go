@@ -2,6 +2,7 @@ package tables
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"os/exec"
 	"path/filepath"
@@ -66,12 +67,14 @@ func TestCSVTables(t *testing.T) {
 		"subject,sample,replicate,fold,label,predicted,score_ill,score_well,score_other,variant\n" +
 			"'=s,1,0,2,ill,well,0.25,0.75,,main\n" +
 			"t,,3,0,,,1,,0,'@b\n": func(w io.Writer) error {
-			return WritePredictionsCSV(w, []results.Predictions{
-				{Variant: "main", Classes: []string{"ill", "well"}, Rows: []results.Prediction{
+			writer := NewPredictionWriter(w, []string{"ill", "well", "other", "ill"})
+			return errors.Join(
+				writer.Write(results.Predictions{Variant: "main", Classes: []string{"ill", "well"}, Rows: []results.Prediction{
 					{Subject: "=s", Sample: "1", Fold: 2, Label: "ill", Predicted: "well", Scores: []float64{0.25, 0.75}},
-				}},
-				{Variant: "@b", Replicate: 3, Classes: []string{"other", "ill"}, Rows: []results.Prediction{{Subject: "t", Scores: []float64{0, 1}}}},
-			})
+				}}),
+				writer.Write(results.Predictions{Variant: "@b", Replicate: 3, Classes: []string{"other", "ill"}, Rows: []results.Prediction{{Subject: "t", Scores: []float64{0, 1}}}}),
+				writer.Close(),
+			)
 		},
 		"variant,damage,repair,metric,chance,estimate,low,high\n": func(w io.Writer) error { return WriteED50CSV(w, nil) },
 	} {

@@ -2,6 +2,7 @@
 package analysis
 
 import (
+	"maps"
 	"math"
 
 	"github.com/lesionlab/lesionlab/models/results"
@@ -66,7 +67,8 @@ type analysis struct {
 	arm       *study.Arm
 	resampler *stats.Resampler
 	// held are the undamaged conditions and those at the level in hand, which serve as controls.
-	held    map[results.Condition]*measured
+	held map[results.Condition]*measured
+	// samples are those of the undamaged conditions and of the damage entry in hand.
 	samples map[results.Condition][]stats.Sample
 }
 
@@ -78,12 +80,20 @@ func (a *analysis) addArm(arm *study.Arm) error {
 	description := arm.Description
 	description.Kind, description.Against = arm.Family.Kind, arm.Against
 	a.findings.Variants = append(a.findings.Variants, description)
+	entry := 0
 	for i := range arm.Conditions {
-		if err := a.addCondition(&arm.Conditions[i]); err != nil {
+		condition := &arm.Conditions[i]
+		if err := a.addCondition(condition); err != nil {
 			return err
 		}
+		if condition.Damage != nil && (i+1 == len(arm.Conditions) || arm.Conditions[i+1].Damage != condition.Damage) {
+			for &arm.Damage[entry] != condition.Damage {
+				entry++
+			}
+			a.addED50s(entry)
+			maps.DeleteFunc(a.samples, func(names results.Condition, _ []stats.Sample) bool { return names.Damage != results.None })
+		}
 	}
-	a.addED50s()
 	return nil
 }
 
@@ -146,36 +156,36 @@ func intervalOf(sample stats.Sample, metric results.Metric) results.Interval {
 	return interval
 }
 
-func (a *analysis) addED50s() {
+// addED50s is for the damage entry with this index.
+func (a *analysis) addED50s(d int) {
 	repairs := []string{results.None}
 	for _, treatment := range a.arm.Repair {
 		repairs = append(repairs, treatment.Name)
 	}
-	for d, damage := range a.arm.Description.Damage {
-		for _, repair := range repairs {
-			points := []results.Condition{{Variant: a.arm.Name, Damage: results.None, Repair: repair}}
-			for _, level := range damage.Levels {
-				points = append(points, results.Condition{Variant: a.arm.Name, Damage: damage.Name, Level: level, Repair: repair})
-			}
-			if damage.TwoSided || a.samples[points[len(points)-1]] == nil {
+	damage := a.arm.Description.Damage[d]
+	for _, repair := range repairs {
+		points := []results.Condition{{Variant: a.arm.Name, Damage: results.None, Repair: repair}}
+		for _, level := range damage.Levels {
+			points = append(points, results.Condition{Variant: a.arm.Name, Damage: damage.Name, Level: level, Repair: repair})
+		}
+		if damage.TwoSided || a.samples[points[len(points)-1]] == nil {
+			continue
+		}
+		for _, metric := range a.places[points[len(points)-1]].condition.Shape.Metrics {
+			if metric.Chance == nil {
 				continue
 			}
-			for _, metric := range a.places[points[len(points)-1]].condition.Shape.Metrics {
-				if metric.Chance == nil {
-					continue
-				}
-				curve := make([]stats.Sample, len(points))
-				for i, point := range points {
-					curve[i] = a.samples[point][a.places[point].condition.Shape.Find(metric.Name)]
-				}
-				interval := stats.ED50(append([]float64{damage.Harmless}, damage.Levels...), curve, *metric.Chance)
-				if a.arm.Damage[d].AlwaysHarms() && !keepWithinLevels(&interval, damage) {
-					continue
-				}
-				a.findings.ED50 = append(a.findings.ED50, results.ED50{
-					Variant: a.arm.Name, Damage: damage.Name, Repair: repair, Metric: metric.Name, Chance: *metric.Chance, Interval: interval,
-				})
+			curve := make([]stats.Sample, len(points))
+			for i, point := range points {
+				curve[i] = a.samples[point][a.places[point].condition.Shape.Find(metric.Name)]
 			}
+			interval := stats.ED50(append([]float64{damage.Harmless}, damage.Levels...), curve, *metric.Chance)
+			if a.arm.Damage[d].AlwaysHarms() && !keepWithinLevels(&interval, damage) {
+				continue
+			}
+			a.findings.ED50 = append(a.findings.ED50, results.ED50{
+				Variant: a.arm.Name, Damage: damage.Name, Repair: repair, Metric: metric.Name, Chance: *metric.Chance, Interval: interval,
+			})
 		}
 	}
 }

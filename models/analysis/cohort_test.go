@@ -18,6 +18,7 @@ const cases = 400
 // cohort's predictions are 1 for a case that is right and 0 for one that is wrong.
 type cohort struct{}
 
+func (cohort) ScoredClasses() []string                  { return nil }
 func (cohort) Units() int                               { return cases }
 func (cohort) Width() int                               { return cases }
 func (cohort) Table(int, []float64) results.Predictions { return results.Predictions{} }

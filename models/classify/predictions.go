@@ -28,19 +28,26 @@ func (c *Cases) prediction(predictions []float64, row int) (fold *float64, outpu
 
 // Table returns predictions as rows. A sample is a row number, from 1.
 func (c *Cases) Table(replicate int, predictions []float64) results.Predictions {
-	table := results.Predictions{Replicate: replicate}
+	table := results.Predictions{Replicate: replicate, Classes: c.ScoredClasses()}
 	for _, row := range c.scored() {
 		fold, outputs := c.prediction(predictions, row)
 		p := results.Prediction{Case: row, Subject: c.units.Names[c.units.Of[row]], Sample: strconv.Itoa(row + 1), Fold: int(*fold)}
 		if c.Targets != nil {
 			p.Label, p.Predicted = settings.Number(c.Targets[row]), settings.Number(outputs[0])
 		} else {
-			table.Classes = c.Classes.Names
 			p.Label, p.Predicted, p.Scores = table.Classes[c.Classes.Of[row]], table.Classes[Likeliest(outputs)], slices.Clone(outputs)
 		}
 		table.Rows = append(table.Rows, p)
 	}
 	return table
+}
+
+// ScoredClasses implements family.Cohort.
+func (c *Cases) ScoredClasses() []string {
+	if c.Targets != nil {
+		return nil
+	}
+	return c.Classes.Names
 }
 
 // Likeliest returns the class with the highest probability, and the first of any that tie.

@@ -160,6 +160,8 @@ type Cohort interface {
 	// Profile.Metrics, as if unit u had occurred counts[u] times. A metric that such a resample
 	// leaves undefined is NaN.
 	Rescorer(predictions []float64) func(counts []float32, scores []float64)
+	// ScoredClasses returns those that a prediction has a score for, which for a number is none.
+	ScoredClasses() []string
 	// Table returns predictions as rows.
 	Table(replicate int, predictions []float64) results.Predictions
 	// Review looks into the healthy predictions of every replicate. Its intervals measure the effect
