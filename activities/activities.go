@@ -52,7 +52,13 @@ func New(host Host) *Activities {
 type Block struct {
 	Plan  string
 	Index int
+	// Following is how many of the next blocks the activity may go on to, until its turn is over.
+	Following int `json:",omitempty"`
 }
+
+// turn is how long an activity goes on taking blocks. Scheduling one costs a cluster about a
+// hundredth of that.
+const turn = time.Second
 
 // Tally counts blocks.
 type Tally struct {
@@ -73,15 +79,21 @@ type Done struct {
 	Window int `json:"window"`
 }
 
-// run does one block's work, which reports whether it computed anything.
-func (a *Activities) run(ctx context.Context, work func() (computed bool, err error)) (Done, error) {
-	tally := Tally{Total: 1, Reused: 1}
+// run does the work of a block and of those that follow it within a turn. The work reports whether
+// it computed anything.
+func (a *Activities) run(ctx context.Context, first Block, work func(Block) (computed bool, err error)) (Done, error) {
+	var tally Tally
 	err := attempt(ctx, func() error {
-		computed, err := work()
-		if computed {
-			tally = Tally{Total: 1, Computed: 1}
+		for began := time.Now(); tally.Total == 0 || tally.Total <= first.Following && time.Since(began) < turn; tally.Total++ {
+			if computed, err := work(Block{Plan: first.Plan, Index: first.Index + tally.Total}); err != nil {
+				return err
+			} else if computed {
+				tally.Computed++
+			} else {
+				tally.Reused++
+			}
 		}
-		return err
+		return nil
 	})
 	return Done{tally, a.host.Window()}, err
 }

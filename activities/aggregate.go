@@ -14,7 +14,7 @@ import (
 
 // Aggregate gathers every block's scores into the large tables and the findings.
 func (a *Activities) Aggregate(ctx context.Context, block Block) (Done, error) {
-	return a.run(ctx, func() (bool, error) {
+	return a.run(ctx, block, func(block Block) (bool, error) {
 		plan, err := a.library.plan(ctx, block.Plan)
 		if err != nil {
 			return false, err

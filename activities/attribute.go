@@ -9,7 +9,7 @@ import (
 
 // Attribute ranks the synapses or neurons of one block of healthy replicates.
 func (a *Activities) Attribute(ctx context.Context, block Block) (Done, error) {
-	return a.run(ctx, func() (bool, error) {
+	return a.run(ctx, block, func(block Block) (bool, error) {
 		plan, err := a.library.plan(ctx, block.Plan)
 		if err != nil {
 			return false, err

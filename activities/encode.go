@@ -52,7 +52,7 @@ func productKey(job *cohort.Job) string {
 // EncodeRecordings prepares and encodes a few recordings of a cohort. The block's plan is the key
 // of the stored cohort, followed by the forms.
 func (a *Activities) EncodeRecordings(ctx context.Context, block Block) (Done, error) {
-	return a.run(ctx, func() (computed bool, err error) {
+	return a.run(ctx, block, func(block Block) (computed bool, err error) {
 		key, forms, _ := strings.Cut(block.Plan, formMark)
 		c, err := a.library.cohort(ctx, key)
 		if err != nil {

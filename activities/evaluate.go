@@ -13,7 +13,7 @@ import (
 
 // DamageAndEvaluate scores one block of replicates in those of its conditions that the store lacks.
 func (a *Activities) DamageAndEvaluate(ctx context.Context, block Block) (Done, error) {
-	return a.run(ctx, func() (bool, error) {
+	return a.run(ctx, block, func(block Block) (bool, error) {
 		plan, err := a.library.plan(ctx, block.Plan)
 		if err != nil {
 			return false, err

@@ -22,7 +22,7 @@ func finalKey(arm *study.Arm) string {
 
 // TrainFinal trains one variant's classifier on everyone, and stores its model file.
 func (a *Activities) TrainFinal(ctx context.Context, block Block) (Done, error) {
-	return a.run(ctx, func() (bool, error) {
+	return a.run(ctx, block, func(block Block) (bool, error) {
 		plan, err := a.library.plan(ctx, block.Plan)
 		if err != nil {
 			return false, err

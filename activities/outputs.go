@@ -91,7 +91,7 @@ func outputsOf(plan *study.Plan) outputKeys {
 
 // WriteReport renders the findings as the report, its figures and the small tables.
 func (a *Activities) WriteReport(ctx context.Context, block Block) (Done, error) {
-	return a.run(ctx, func() (bool, error) {
+	return a.run(ctx, block, func(block Block) (bool, error) {
 		plan, err := a.library.plan(ctx, block.Plan)
 		if err != nil {
 			return false, err

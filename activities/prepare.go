@@ -11,7 +11,7 @@ import (
 
 // PrepareInputs turns one decoded input into the form that models take.
 func (a *Activities) PrepareInputs(ctx context.Context, block Block) (Done, error) {
-	return a.run(ctx, func() (bool, error) {
+	return a.run(ctx, block, func(block Block) (bool, error) {
 		opened, err := a.library.open(ctx, block.Plan)
 		if err != nil {
 			return false, err

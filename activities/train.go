@@ -12,7 +12,7 @@ import (
 
 // TrainHealthy checkpoints one block of healthy replicates.
 func (a *Activities) TrainHealthy(ctx context.Context, block Block) (Done, error) {
-	return a.run(ctx, func() (computed bool, err error) {
+	return a.run(ctx, block, func(block Block) (computed bool, err error) {
 		plan, err := a.library.plan(ctx, block.Plan)
 		if err != nil {
 			return false, err

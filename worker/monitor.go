@@ -43,8 +43,8 @@ func newMonitor(serving context.Context, temporal client.Client, s *Service) *mo
 	return &monitor{
 		serving: serving, temporal: temporal, service: s, registry: registry,
 		running: add.NewGauge(prometheus.GaugeOpts{Name: "blocks_running", Help: "Blocks under way."}),
-		blocks:  add.NewCounterVec(prometheus.CounterOpts{Name: "blocks_total", Help: "Attempts that ended as computed, reused or failed."}, []string{"stage", "outcome"}),
-		seconds: add.NewHistogramVec(prometheus.HistogramOpts{Name: "block_seconds", Help: "Time that an attempt took.", Buckets: prometheus.ExponentialBuckets(0.01, 4, 10)}, []string{"stage"}),
+		blocks:  add.NewCounterVec(prometheus.CounterOpts{Name: "blocks_total", Help: "Blocks that were computed or reused, and attempts that failed."}, []string{"stage", "outcome"}),
+		seconds: add.NewHistogramVec(prometheus.HistogramOpts{Name: "block_seconds", Help: "Time that an attempt took, at one block or a few short ones.", Buckets: prometheus.ExponentialBuckets(0.01, 4, 10)}, []string{"stage"}),
 	}
 }
 
@@ -62,13 +62,15 @@ func (c *countedActivity) ExecuteActivity(ctx context.Context, input *intercepto
 	m.running.Inc()
 	defer m.running.Dec()
 	result, err := c.Next.ExecuteActivity(ctx, input)
-	outcome := "computed"
-	if done, _ := result.(activities.Done); err != nil {
-		outcome = "failed"
-	} else if done.Reused > 0 {
-		outcome = "reused"
+	counts := map[string]int{"computed": 1}
+	if done, isStage := result.(activities.Done); err != nil {
+		counts = map[string]int{"failed": 1}
+	} else if isStage {
+		counts = map[string]int{"computed": done.Computed, "reused": done.Reused}
 	}
-	m.blocks.WithLabelValues(stage, outcome).Inc()
+	for outcome, count := range counts {
+		m.blocks.WithLabelValues(stage, outcome).Add(float64(count))
+	}
 	m.seconds.WithLabelValues(stage).Observe(time.Since(began).Seconds())
 	return result, err
 }

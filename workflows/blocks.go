@@ -95,10 +95,7 @@ func (r *runner) run(ctx workflow.Context, blocks Range) error {
 	r.done.Window = blocks.Window
 	r.ranges++
 	if count <= mostBlocks {
-		window := func() int { return ceiling(r.done.Window, max(blocks.Sharers, 1)) }
-		return r.fanOut(ctx, count, window, func(i int) (workflow.Future, string) {
-			return workflow.ExecuteActivity(withActivityOptions(ctx), blocks.Activity, activities.Block{Plan: blocks.Plan, Index: blocks.First + i}), ""
-		})
+		return r.runActivities(ctx, blocks)
 	}
 	widest := mostBlocks
 	for widest*mostChildren < count {
@@ -111,7 +108,12 @@ func (r *runner) run(ctx workflow.Context, blocks Range) error {
 		}
 		return max(ceiling(r.done.Window, childWindow), 1)
 	}
-	return r.fanOut(ctx, parts, atOnce, func(i int) (workflow.Future, string) {
+	started := 0
+	return r.fanOut(ctx, atOnce, func() (workflow.Future, func(int)) {
+		i := started
+		if started++; i >= parts {
+			return nil, nil
+		}
 		part := Range{
 			Plan: blocks.Plan, Activity: blocks.Activity, First: blocks.First + count*i/parts, End: blocks.First + count*(i+1)/parts,
 			Window: r.done.Window, Sharers: min(atOnce(), parts-i+i%atOnce()),
@@ -119,20 +121,49 @@ func (r *runner) run(ctx workflow.Context, blocks Range) error {
 		// The children of an earlier, cancelled execution may not have ended yet.
 		parent := workflow.GetInfo(ctx).WorkflowExecution
 		id := fmt.Sprintf("%s/%d-%s-%d-%s", parent.ID, r.ranges, part.Activity, part.First, parent.RunID[max(len(parent.RunID)-8, 0):])
-		return workflow.ExecuteChildWorkflow(workflow.WithChildOptions(ctx, workflow.ChildWorkflowOptions{WorkflowID: id}), Blocks, part), id
+		r.progress.Children = append(r.progress.Children, id)
+		return workflow.ExecuteChildWorkflow(workflow.WithChildOptions(ctx, workflow.ChildWorkflowOptions{WorkflowID: id}), Blocks, part), func(int) {
+			r.progress.Children = slices.DeleteFunc(r.progress.Children, func(child string) bool { return child == id })
+		}
 	})
 }
 
-// fanOut starts count parts, at most atOnce at a time, and stops at the first failure. A part is
-// a future Done with, for a child workflow, its ID.
-func (r *runner) fanOut(ctx workflow.Context, count int, atOnce func() int, start func(i int) (workflow.Future, string)) error {
+// runActivities offers each activity a share of the waiting blocks, and takes back those that it had
+// no time for. Short blocks thus share the cost of scheduling, and long ones still spread over the fleet.
+func (r *runner) runActivities(ctx workflow.Context, blocks Range) error {
+	var waiting []int
+	for index := blocks.First; index < blocks.End; index++ {
+		waiting = append(waiting, index)
+	}
+	window := func() int { return max(ceiling(r.done.Window, max(blocks.Sharers, 1)), 1) }
+	return r.fanOut(ctx, window, func() (workflow.Future, func(int)) {
+		if len(waiting) == 0 {
+			return nil, nil
+		}
+		count := 1
+		for count < len(waiting)/window() && waiting[count] == waiting[0]+count {
+			count++
+		}
+		offered := slices.Clone(waiting[:count])
+		waiting = waiting[count:]
+		block := activities.Block{Plan: blocks.Plan, Index: offered[0], Following: count - 1}
+		return workflow.ExecuteActivity(withActivityOptions(ctx), blocks.Activity, block), func(done int) {
+			waiting = append(waiting, offered[done:]...)
+			slices.Sort(waiting)
+		}
+	})
+}
+
+// fanOut keeps atOnce parts under way while next has any, and stops at the first failure. A part is
+// a future Done, with a function that is told how many blocks it did.
+func (r *runner) fanOut(ctx workflow.Context, atOnce func() int, next func() (workflow.Future, func(done int))) error {
 	selector := workflow.NewSelector(ctx)
 	var failure error
-	for started, finished := 0, 0; finished < count && failure == nil; finished++ {
-		for ; started < min(count, finished+max(atOnce(), 1)); started++ {
-			part, child := start(started)
-			if child != "" {
-				r.progress.Children = append(r.progress.Children, child)
+	for underWay := 0; failure == nil; underWay-- {
+		for ; underWay < atOnce(); underWay++ {
+			part, ended := next()
+			if part == nil {
+				break
 			}
 			selector.AddFuture(part, func(workflow.Future) {
 				var done activities.Done
@@ -141,8 +172,11 @@ func (r *runner) fanOut(ctx workflow.Context, count int, atOnce func() int, star
 				r.done.Window = cmp.Or(done.Window, r.done.Window)
 				r.progress.Done.Add(done.Tally)
 				r.count(r.progress.Stage).Done += done.Total
-				r.progress.Children = slices.DeleteFunc(r.progress.Children, func(id string) bool { return id == child })
+				ended(done.Total)
 			})
+		}
+		if underWay == 0 {
+			break
 		}
 		selector.Select(ctx)
 	}

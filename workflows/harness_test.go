@@ -25,6 +25,8 @@ type harness struct {
 
 	// window is what blocks advise, unless it is zero.
 	window int
+	// further is how many following blocks an activity has time for.
+	further int
 
 	ending                 activities.Ending
 	starts                 []start
@@ -107,7 +109,15 @@ func (o *outbound) ExecuteActivity(ctx workflow.Context, name string, args ...an
 		return o.Next.ExecuteActivity(ctx, name, args...)
 	}
 	o.partsOf[workflow.GetInfo(ctx).WorkflowExecution.ID]++
-	o.starts = append(o.starts, start{name, block, o.inFlight})
+	var tally activities.Tally
+	for index := block.Index; index <= block.Index+min(block.Following, o.further); index++ {
+		o.starts = append(o.starts, start{name, activities.Block{Plan: block.Plan, Index: index}, o.inFlight})
+		if tally.Total++; index%4 == 3 {
+			tally.Reused++
+		} else {
+			tally.Computed++
+		}
+	}
 	o.inFlight++
 	o.mostInFlight = max(o.mostInFlight, o.inFlight)
 	future, settle := workflow.NewFuture(ctx)
@@ -120,10 +130,6 @@ func (o *outbound) ExecuteActivity(ctx workflow.Context, name string, args ...an
 	}
 	o.due[second] = append(o.due[second], func() {
 		o.inFlight--
-		tally := activities.Tally{Total: 1, Computed: 1}
-		if block.Index%4 == 3 {
-			tally = activities.Tally{Total: 1, Reused: 1}
-		}
 		settle.Set(activities.Done{Tally: tally, Window: o.window}, o.outcome(name, block.Index))
 	})
 	return future

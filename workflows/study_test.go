@@ -3,6 +3,7 @@ package workflows
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -51,6 +52,28 @@ func TestEveryBlockRunsOnceWithinTheLimits(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestShortBlocksShareAnActivity(t *testing.T) {
+	for further, mostActivities := range map[int]int{0: mostBlocks, 3: mostBlocks / 3, mostBlocks: mostBlocks / 10} {
+		h := newHarness(func(activities.Round) (activities.Work, error) {
+			return activities.Work{Stages: []activities.Stage{stage("Work", mostBlocks)}, Last: true, Window: 4}, nil
+		})
+		h.further = further
+		result, err := h.run()
+		ran := map[int]bool{}
+		for _, started := range h.starts {
+			ran[started.Index] = started.Index < mostBlocks
+		}
+		if err != nil || result.Total != mostBlocks || len(ran) != mostBlocks || slices.Contains(slices.Collect(maps.Values(ran)), false) {
+			t.Errorf("with time for %d more, %d different blocks ran and gave %+v, %v", further, len(ran), result, err)
+		}
+		for _, count := range h.partsOf {
+			if count > mostActivities || h.mostInFlight != 4 {
+				t.Errorf("with time for %d more, %d activities ran, up to %d at once", further, count, h.mostInFlight)
+			}
+		}
 	}
 }
 
