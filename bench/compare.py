@@ -12,13 +12,13 @@ from __future__ import annotations
 import argparse
 import json
 import os
-import random
 import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from inputs import write_patterns
 from timing import cost_of
 
 HERE = Path(__file__).parent
@@ -63,23 +63,13 @@ def time_baseline(case: Case) -> float:
     return float(json.loads(report)["cpu_seconds"])
 
 
-def write_patterns(folder: Path) -> Path:
-    """Write 4,096 random patterns of 784 bits, in ten classes."""
-    draw = random.Random(1)
-    lines = ["label," + ",".join(f"p{i}" for i in range(784))]
-    for _ in range(4096):
-        lines.append(f"{draw.randrange(10)}," + ",".join(f"{draw.getrandbits(784):0784b}"))
-    path = folder / "patterns.csv"
-    path.write_text("\n".join(lines) + "\n")
-    return path
-
-
 def time_lesionlab(binary: str, case: Case) -> tuple[float, float]:
     """Return CPU seconds and peak memory in MB."""
     with tempfile.TemporaryDirectory() as scratch:
         command = [binary, "run", str(HERE / "studies" / f"{case.study}.yaml"), "--quiet"]
         if case.study == "dense":
-            command.append(f"--set=task.patterns.file={write_patterns(Path(scratch))}")
+            write_patterns(Path(scratch, "patterns.csv"), 4096, 1)
+            command.append(f"--set=task.patterns.file={scratch}/patterns.csv")
         command += ["--store", f"{scratch}/store", "--out", f"{scratch}/out"]
         return cost_of(command + [f"--set={override}" for override in case.overrides.split()])
 

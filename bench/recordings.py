@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time lesionlab beside MNE and nibabel on made-up recordings, and print a Markdown table.
+"""Time lesionlab beside MNE, nibabel and pandas on made-up recordings, and print a Markdown table.
 
     python bench/recordings.py ./lesionlab [CASE ...]
 
@@ -22,55 +22,25 @@ from pathlib import Path
 
 import numpy as np
 
+from inputs import write_recording
 from timing import cost_of
-
-CHANNELS, RATE = 64, 500
-
-
-def write_edf(path: Path, seconds: int) -> None:
-    """Write noise with a falling spectrum, which repeats every ten minutes."""
-    general = [
-        "0",
-        "X",
-        "X",
-        "01.01.00",
-        "00.00.00",
-        256 * (CHANNELS + 1),
-        "",
-        seconds,
-        1,
-        CHANNELS,
-    ]
-    header = "".join(f"{v:<{n}}" for v, n in zip(general, [8, 80, 80, 8, 8, 8, 44, 8, 8, 4]))
-    header += "".join(f"E{i:<15}" for i in range(CHANNELS))
-    each = ["", "uV", -3276.8, 3276.7, -32768, 32767, "", RATE, ""]
-    header += "".join(f"{v:<{n}}" * CHANNELS for v, n in zip(each, [80, 8, 8, 8, 8, 8, 80, 8, 32]))
-    spectrum = np.fft.rfft(np.random.default_rng(1).normal(size=(CHANNELS, 600 * RATE)))
-    noise = np.fft.irfft(spectrum / np.sqrt(300 + np.arange(spectrum.shape[1])))
-    records = (200 * noise / noise.std()).astype("<i2").reshape(CHANNELS, 600, RATE).swapaxes(0, 1)
-    with path.open("wb") as file:
-        file.write(header.encode())
-        for first in range(0, seconds, 600):
-            file.write(records[: seconds - first].tobytes())
-
-
-def write_image(path: Path, volumes: int) -> None:
-    """Write a noisy ellipsoid on an empty background, as int16."""
-    nibabel = importlib.import_module("nibabel")
-    x, y, z = np.meshgrid(*(np.linspace(-1, 1, n) for n in (96, 96, 60)), indexing="ij")
-    noise = np.random.default_rng(1).integers(-60, 60, (*x.shape, volumes), dtype=np.int16)
-    voxels = (noise + 1000) * (x**2 + y**2 + z**2 < 0.8)[..., None]
-    nibabel.save(nibabel.Nifti1Image(voxels, np.diag([2.0, 2, 2, 1])), path)
 
 
 def time_mne(path: Path, prepare: bool) -> float:
     mne = importlib.import_module("mne")
     mne.set_log_level("ERROR")
-    mne.io.read_raw_edf(path).crop(0, 9).load_data().filter(1, 30).resample(100)  # lazy imports
+    mne.io.read_raw(path).crop(0, 9).load_data().filter(1, 30).resample(100)  # lazy imports
     began = time.process_time()
-    raw = mne.io.read_raw_edf(path, preload=True)
+    raw = mne.io.read_raw(path, preload=True)
     if prepare:  # the quickest order and methods
         raw.resample(100, method="polyphase").filter(1, 30, method="iir")
+    return time.process_time() - began
+
+
+def time_pandas(path: Path, _: bool) -> float:
+    pandas = importlib.import_module("pandas")
+    began = time.process_time()
+    pandas.read_csv(path, skiprows=1, dtype=np.float32)
     return time.process_time() - began
 
 
@@ -103,6 +73,10 @@ class Case:
 ONE_BAND = "encode --no-export --set=preprocess.bands_hz=[[1,30]]"
 CASES = {
     "edf-read": Case("hour.edf", 3600, time_mne, "inspect"),
+    "bdf-read": Case("hour.bdf", 3600, time_mne, "inspect"),
+    "brainvision-read": Case("hour.vhdr", 3600, time_mne, "inspect"),
+    "eeglab-read": Case("hour.set", 3600, time_mne, "inspect"),
+    "text-read": Case("short.csv", 600, time_pandas, "inspect"),
     "edf-prepare": Case("hour.edf", 3600, time_mne, ONE_BAND),
     "edf-prepare-10min": Case("short.edf", 600, time_mne, ONE_BAND),
     "edf-export": Case("hour.edf", 3600, None, "encode"),
@@ -140,7 +114,7 @@ def main() -> None:
             case = CASES[name]
             path = Path(folder) / case.file
             if not path.exists():
-                pool.apply(write_edf if path.suffix == ".edf" else write_image, (path, case.length))
+                pool.apply(write_recording, (path, case.length, 1))
             theirs, ours = [], []
             for _ in range(args.rounds if case.peer else 1):
                 if case.peer:
