@@ -39,7 +39,7 @@ func (r *response) fit(m *model) error {
 
 func (r *response) cellsPerPattern() float64           { return float64(r.inputs) }
 func (*response) networks() int                        { return 1 }
-func (*response) baselineSize() int { return 0 }
+func (*response) baselineSize() int                    { return 0 }
 func (*response) lessons(random.Source, int) []pattern { return nil }
 func (r *response) showcase(random.Source) []segment   { return r.task.Stimulus }
 func (*response) duration() (evaluation, pass float64) { return 0, 0 }
