@@ -103,9 +103,12 @@ func (a *app) whyStalled(ctx context.Context, engine client.Client, run *activit
 	if err != nil {
 		return fmt.Sprintf("Waiting for Temporal at %s to answer again.", a.cluster.address)
 	}
+	if slices.ContainsFunc(polling, func(p worker.Poller) bool { return p.Build == build }) {
+		return fmt.Sprintf("Waiting for a worker on task queue %q to answer; one may be busy, or have just been lost.", queue)
+	}
 	advice := "Start one with lesionlab worker, with the same --temporal and --store."
-	if others := slices.DeleteFunc(polling, func(p worker.Poller) bool { return p.Build == build }); len(others) > 0 {
-		advice = fmt.Sprintf("It needs build %s, and %s is of build %s, whose algorithms differ.", build, cell(others[0].Process), cell(others[0].Build))
+	if len(polling) > 0 {
+		advice = fmt.Sprintf("It needs build %s, and %s is of build %s, whose algorithms differ.", build, cell(polling[0].Process), cell(polling[0].Build))
 	}
 	return fmt.Sprintf("Waiting for a worker on task queue %q: no suitable one is polling. %s", queue, advice)
 }
