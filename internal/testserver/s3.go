@@ -2,7 +2,6 @@ package testserver
 
 import (
 	"context"
-	"errors"
 	"net"
 	"os"
 	"path/filepath"
@@ -12,7 +11,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
-	"github.com/aws/aws-sdk-go-v2/service/s3/types"
 )
 
 // SecretKey is the one in [AWSEnv], for tests that look where it must not be.
@@ -108,9 +106,10 @@ func prepareBucket(ctx context.Context, endpoint string) error {
 		UsePathStyle: true,
 		Retryer:      aws.NopRetryer{},
 	})
-	_, err := client.CreateBucket(ctx, &s3.CreateBucketInput{Bucket: new(bucket)})
-	if _, ours := errors.AsType[*types.BucketAlreadyOwnedByYou](err); err != nil && !ours {
-		return err
+	if _, err := client.HeadBucket(ctx, &s3.HeadBucketInput{Bucket: new(bucket)}); err != nil {
+		if _, err := client.CreateBucket(ctx, &s3.CreateBucketInput{Bucket: new(bucket)}); err != nil {
+			return err
+		}
 	}
 	// A new SeaweedFS takes one write, then holds the next while it warms up
 	// for 15 s, which is long enough to fail a store's probe.
@@ -120,6 +119,6 @@ func prepareBucket(ctx context.Context, endpoint string) error {
 			return err
 		}
 	}
-	_, err = client.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: new(bucket), Key: key})
+	_, err := client.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: new(bucket), Key: key})
 	return err
 }
