@@ -41,6 +41,7 @@ func TestCluster(t *testing.T) {
 		"cancelled":        c.aCancelledRunCarriesOnLater,
 		"another-build":    c.anotherRevisionNeverContributes,
 		"faulty-block":     c.aFaultyBlockEndsOnlyItsStudy,
+		"always-failing":   c.aBlockThatAlwaysFailsEndsItsStudy,
 		"fair":             c.aSmallStudyPassesALargeOne,
 		"drained":          c.aWorkerDrainsAndIsWatched,
 		"scheduled":        c.aScheduleFollowsItsCohort,
