@@ -23,7 +23,7 @@ func (a *Activities) Aggregate(ctx context.Context, block Block) (Done, error) {
 		if stored, err := a.library.has(ctx, keys.aggregated()...); stored || err != nil {
 			return false, err
 		}
-		return true, a.withMemory(ctx, aggregationBytes(plan), func() error {
+		return true, a.withMemory(ctx, tablesBytes(plan)+findingsBytes(plan), func() error {
 			findings, files, err := a.library.aggregate(ctx, plan)
 			if err != nil {
 				return err
@@ -42,11 +42,20 @@ func (a *Activities) Aggregate(ctx context.Context, block Block) (Done, error) {
 	})
 }
 
-// aggregationBytes is roughly the most memory that a plan's tables and findings need.
-func aggregationBytes(plan *study.Plan) (bytes int64) {
-	const perTrialRow, perPredictedValue, perSeries = 8, 50, 4 << 10
+// findingsBytes is roughly the memory that it takes to make a plan's findings, or its report.
+func findingsBytes(plan *study.Plan) (bytes int64) {
+	const perSeries = 4 << 10
 	for _, arm := range plan.Arms {
-		bytes += perTrialRow*arm.TrialRows() + perSeries*int64(len(arm.Conditions)*len(arm.Description.Metrics))
+		bytes += perSeries * int64(len(arm.Conditions)*len(arm.Description.Metrics))
+	}
+	return bytes
+}
+
+// tablesBytes is roughly the most memory that a plan's large tables need.
+func tablesBytes(plan *study.Plan) (bytes int64) {
+	const perTrialRow, perPredictedValue = 8, 50
+	for _, arm := range plan.Arms {
+		bytes += perTrialRow * arm.TrialRows()
 		if cases := arm.Profile.Cohort; cases != nil {
 			bytes += perPredictedValue * int64(cases.Width()) * int64(arm.Replicates)
 		}

@@ -100,27 +100,31 @@ func (a *Activities) WriteReport(ctx context.Context, block Block) (Done, error)
 		if stored, err := a.library.has(ctx, keys.report); stored || err != nil {
 			return false, err
 		}
-		var findings results.Findings
-		if err := a.library.needJSON(ctx, keys.findings, &findings); err != nil {
-			return false, err
-		}
-		files, err := report.Render(&findings)
-		if err != nil {
-			return false, fromModel(err)
-		}
-		for name, write := range tablesOf(&findings) {
-			var table bytes.Buffer
-			if err := write(&table, &findings); err != nil {
-				return false, err
-			}
-			files[name] = table.Bytes()
-		}
-		encoded, err := json.Marshal(files)
-		if err != nil {
-			return false, err
-		}
-		return true, a.library.objects.Save(ctx, keys.report, encoded)
+		return true, a.withMemory(ctx, findingsBytes(plan), func() error { return a.library.writeReport(ctx, keys) })
 	})
+}
+
+func (l *Library) writeReport(ctx context.Context, keys outputKeys) error {
+	var findings results.Findings
+	if err := l.needJSON(ctx, keys.findings, &findings); err != nil {
+		return err
+	}
+	files, err := report.Render(&findings)
+	if err != nil {
+		return fromModel(err)
+	}
+	for name, write := range tablesOf(&findings) {
+		var table bytes.Buffer
+		if err := write(&table, &findings); err != nil {
+			return err
+		}
+		files[name] = table.Bytes()
+	}
+	encoded, err := json.Marshal(files)
+	if err != nil {
+		return err
+	}
+	return l.objects.Save(ctx, keys.report, encoded)
 }
 
 func (l *Library) needJSON(ctx context.Context, key string, into any) error {

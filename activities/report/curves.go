@@ -15,6 +15,8 @@ const (
 	maxLines = 8
 	// maxOpenPanels is how many panels of one damage entry show before the lesser metrics fold.
 	maxOpenPanels = 6
+	// maxPanels is how many panels a section draws before it leaves the rest to the tables.
+	maxPanels = 400
 )
 
 // response is one metric of one variant along one damage entry: a line for each treatment.
@@ -36,7 +38,12 @@ func (s *study) hasPoints(r response) bool {
 }
 
 func (p *page) writeCurves() {
-	for _, lesions := range byEntry(scored(p.lesions)) {
+	entries, before := byEntry(scored(p.lesions)), p.figures
+	for i, lesions := range entries {
+		if p.figures-before >= maxPanels {
+			p.writeOmission(i, len(entries), "damage entries")
+			return
+		}
 		p.Printf("<h3>%s</h3>\n", brief(lesions[0].Name))
 		p.writeNote(lesions[0].curveNote(len(p.repairsOf(lesions[0])) > 0))
 		p.writeDamageCurves(lesions)

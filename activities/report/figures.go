@@ -65,6 +65,10 @@ func (p *page) writePanels(kind string, panels []panel) {
 			}
 		})
 	}
+	if len(panels) > maxPanels {
+		p.writeOmission(maxPanels, len(panels), "panels")
+		panels = panels[:maxPanels]
+	}
 	write(panels[:min(len(panels), maxOpenPanels)])
 	if rest := len(panels) - maxOpenPanels; rest > 0 {
 		p.fold(foldedOnScreen, counted(rest, "more panel"), func() { write(panels[maxOpenPanels:]) })

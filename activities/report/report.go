@@ -17,7 +17,7 @@ import (
 )
 
 // Revision enters the report's store key. Raise it whenever Render's output changes.
-const Revision = 11
+const Revision = 12
 
 const pageFile = "report.html"
 
@@ -161,6 +161,11 @@ func (p *page) fold(how folding, title string, content func()) {
 	p.Printf("<details%s><summary>%s</summary>\n", class, title)
 	content()
 	p.Printf("</details>\n")
+}
+
+// writeOmission says that a very large study is shown only in part.
+func (p *page) writeOmission(shown, all int, things string) {
+	p.writeNote(fmt.Sprintf("To keep the page small, it shows the first %d of %d %s. The files beside it hold every result.", shown, all, things))
 }
 
 func (p *page) writeNote(text string) { p.Printf("<p class=\"note\">%s</p>\n", text) }

@@ -14,6 +14,9 @@ const (
 	maxPrintRows  = 200
 )
 
+// maxRows is how many rows of a group of tables the page holds at all.
+const maxRows = 5000
+
 type table struct {
 	title, footnote string
 	header          []string
@@ -80,8 +83,13 @@ func (p *page) writeGroup(heading string, tables []table, notes ...string) {
 	case rows > maxScreenRows:
 		how = foldedOnScreen
 	}
+	if rows > maxRows {
+		p.writeOmission(maxRows, rows, "rows")
+	}
+	room := maxRows
 	for _, t := range tables {
-		if len(t.rows) == 0 {
+		t.rows = t.rows[:min(len(t.rows), room)]
+		if room -= len(t.rows); len(t.rows) == 0 {
 			continue
 		}
 		title := t.title
