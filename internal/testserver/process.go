@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
@@ -105,14 +106,19 @@ func await(ctx context.Context, ready func(context.Context) error) error {
 	}
 }
 
-// freePorts returns n different ports that were unused a moment ago.
-func freePorts(t testing.TB, n int) []string {
+// freePorts returns n different ports that were unused a moment ago. They lie below those that
+// systems give to outgoing connections, one of which could take a port while its server is down.
+func freePorts(t testing.TB, n int) (ports []string) {
 	t.Helper()
-	ports := make([]string, n)
-	for i := range ports {
-		listener := listen(t)
-		defer listener.Close()
-		ports[i] = strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
+	const lowest, end = 20000, 32768
+	for failures := 0; len(ports) < n; {
+		port := strconv.Itoa(lowest + rand.IntN(end-lowest))
+		if listener, err := net.Listen("tcp", net.JoinHostPort(loopback, port)); err == nil {
+			defer listener.Close()
+			ports = append(ports, port)
+		} else if failures++; failures == 100 {
+			t.Fatal(err)
+		}
 	}
 	return ports
 }
