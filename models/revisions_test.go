@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"runtime"
 	"testing"
 
 	"github.com/lesionlab/lesionlab/models/analysis"
@@ -51,9 +50,6 @@ var algorithms = []struct {
 
 // A stored result is reused while its revision stands, so output must not change without it.
 func TestOutputChangesOnlyWithItsRevision(t *testing.T) {
-	if runtime.GOARCH != "amd64" {
-		t.Skip("results are promised bit for bit only on amd64")
-	}
 	stored, err := os.ReadFile(digestsFile)
 	studytest.Must(t, err)
 	var digests map[string]string
