@@ -16,9 +16,8 @@ var kinds = []string{
 }
 
 // recordingKeys lists all that may be stored of a cohort's recordings.
-func recordingKeys(examined *intake.Examined) (keys []string) {
-	c := examined.Cohort
-	forms := sourcesOf(c, examined.Forms)
+func recordingKeys(c *cohort.Cohort, forms []string) (keys []string) {
+	forms = sourcesOf(c, forms)
 	for i, recording := range c.Recordings {
 		keys = append(keys, intake.SignalKey(recording.Signal), traitsKey(recording.Signal))
 		for _, form := range forms {
@@ -32,7 +31,7 @@ func recordingKeys(examined *intake.Examined) (keys []string) {
 
 // keepRecordings records a run that has no stages, and claims only a cohort's recordings.
 func (l *Library) keepRecordings(ctx context.Context, name string, examined *intake.Examined) (leave func(), err error) {
-	keys := recordingKeys(examined)
+	keys := recordingKeys(examined.Cohort, examined.Forms)
 	run := &Run{Name: name, Plan: study.InputKey(cohort.Digest(keys)), Encodes: true}
 	if leave, err = l.attend(ctx, run, keys); err != nil {
 		return nil, err

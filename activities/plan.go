@@ -2,6 +2,7 @@ package activities
 
 import (
 	"context"
+	"runtime"
 	"slices"
 
 	"github.com/lesionlab/lesionlab/infra/store/claims"
@@ -60,7 +61,7 @@ func (l *Library) next(ctx context.Context, round Round) (Work, error) {
 	}
 	if inputs := len(opened.Preparations()); inputs > 0 {
 		if round.Number--; round.Number < 0 {
-			stages, err := l.encodingStages(ctx, opened.Study)
+			stages, err := l.encodingStages(ctx, round.Run, opened.Study)
 			return Work{Plan: round.Plan, Stages: append(stages, Stage{Activity: PrepareInputs, Blocks: inputs})}, err
 		}
 	}
@@ -74,7 +75,7 @@ func (l *Library) next(ctx context.Context, round Round) (Work, error) {
 	work := Work{Plan: round.Plan, Stages: stagesOf(plan, last), Last: last}
 	var content []byte
 	if plan.Study != opened.Study {
-		if work.Plan, content, err = submissionOf(plan.Study); err != nil {
+		if work.Plan, content, err = submissionOf(plan.Study, runtime.GOARCH); err != nil {
 			return Work{}, fromModel(err)
 		}
 	}
@@ -86,7 +87,7 @@ func (l *Library) next(ctx context.Context, round Round) (Work, error) {
 }
 
 // encodingStages returns a stage for each of a study's cohorts.
-func (l *Library) encodingStages(ctx context.Context, s *study.Study) ([]Stage, error) {
+func (l *Library) encodingStages(ctx context.Context, run string, s *study.Study) ([]Stage, error) {
 	var stages []Stage
 	preparations := s.Preparations()
 	for _, preparation := range preparations {
@@ -97,7 +98,12 @@ func (l *Library) encodingStages(ctx context.Context, s *study.Study) ([]Stage, 
 		if err != nil {
 			return nil, err
 		}
-		if stage := EncodingStage(preparation.From, c, formsOf(preparations, preparation.From)...); !slices.Contains(stages, stage) {
+		forms := formsOf(preparations, preparation.From)
+		if stage := EncodingStage(preparation.From, c, forms...); !slices.Contains(stages, stage) {
+			// A starter of another architecture has claimed other keys.
+			if err := claims.Claim(ctx, l.objects, run, recordingKeys(c, forms), nil); err != nil {
+				return nil, err
+			}
 			stages = append(stages, stage)
 		}
 	}

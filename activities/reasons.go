@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -46,7 +47,7 @@ func dependsOn(stage, fact string) bool {
 
 // explain says why each stage has blocks to compute, by comparing the study with its latest run.
 func (l *Library) explain(ctx context.Context, s *study.Study, stages []Standing) error {
-	key, content, err := submissionOf(s)
+	key, content, err := submissionOf(s, runtime.GOARCH)
 	if err != nil {
 		return err
 	}

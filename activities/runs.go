@@ -36,7 +36,9 @@ type Run struct {
 	// Queue is the build's task queue on a cluster, and empty for the embedded engine.
 	Queue     string `json:"queue,omitempty"`
 	Namespace string `json:"namespace,omitempty"`
-	Schedule  string `json:"schedule,omitempty"`
+	// Arch is that of the workers, if it may differ from the starter's.
+	Arch     string `json:"arch,omitempty"`
+	Schedule string `json:"schedule,omitempty"`
 	// Attended is when a command last worked on the run, and zero once it has left.
 	Attended time.Time `json:"attended,omitzero"`
 

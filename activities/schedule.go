@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"runtime"
 
 	"go.temporal.io/sdk/activity"
 
@@ -75,7 +76,7 @@ func (a *Activities) ReadCohorts(ctx context.Context, key string) (admitted Admi
 			return err
 		}
 		// Failures before there is a plan share one record.
-		unread := Run{Name: s.Study, Plan: key, Schedule: s.Name, Namespace: info.Namespace, Queue: BuildQueue(info.TaskQueue, a.host.Families)}
+		unread := Run{Name: s.Study, Plan: key, Schedule: s.Name, Namespace: info.Namespace, Queue: BuildQueue(info.TaskQueue, Build(runtime.GOARCH, a.host.Families))}
 		run := unread
 		cause := a.submit(ctx, &s, &run)
 		if admitted = (Admitted{run.ID, run.Plan, run.Queue}); cause == nil || ctx.Err() != nil {

@@ -1,6 +1,7 @@
 package activities
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -41,19 +42,17 @@ func Revisions(s *study.Study) map[string]int {
 	return revisions
 }
 
-// Build is the same for two programs only if they may work on each other's studies.
-func Build(families []family.Family) string {
+// Build is the same for two workers only if they may work on each other's studies.
+func Build(arch string, families []family.Family) string {
 	revisions := sharedRevisions()
 	for _, f := range families {
 		revisions[f.Kind] = f.Revision
 	}
-	return cohort.Digest(protocol, runtime.GOARCH, revisions, cohort.Revision, deploy.Revision)[:8]
+	return arch + "-" + cohort.Digest(protocol, revisions, cohort.Revision, deploy.Revision)[:8]
 }
 
 // BuildQueue returns the part of a task queue that only workers of one build poll.
-func BuildQueue(taskQueue string, families []family.Family) string {
-	return taskQueue + "@" + Build(families)
-}
+func BuildQueue(taskQueue, build string) string { return taskQueue + "@" + build }
 
 // submission is the object that a plan's key names. Every other key of a run follows from it.
 type submission struct {
@@ -61,12 +60,12 @@ type submission struct {
 	Study json.RawMessage `json:"study"`
 }
 
-func submissionOf(s *study.Study) (key string, content []byte, err error) {
+func submissionOf(s *study.Study, arch string) (key string, content []byte, err error) {
 	resolved, err := json.Marshal(s)
 	if err != nil {
 		return "", nil, err
 	}
-	content, err = json.Marshal(submission{Algorithms{runtime.GOARCH, Revisions(s)}, resolved})
+	content, err = json.Marshal(submission{Algorithms{arch, Revisions(s)}, resolved})
 	return study.Key("plans", study.Digest(content)), content, err
 }
 
@@ -94,7 +93,7 @@ func (l *Library) restore(ctx context.Context, planKey string) (submission, *stu
 // Submit records a run of a study, whose Plan and ID it fills in, and stores the study with its
 // inputs. From then on workers need nothing but the store. The run counts as attended until leave is called.
 func (l *Library) Submit(ctx context.Context, run *Run, bound *intake.Bound) (leave func(), err error) {
-	key, content, err := submissionOf(bound.Plan.Study)
+	key, content, err := submissionOf(bound.Plan.Study, cmp.Or(run.Arch, runtime.GOARCH))
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +124,7 @@ func (l *Library) begin(ctx context.Context, run *Run, objects map[string][]byte
 		later = append(later, key)
 	}
 	for _, examined := range cohorts {
-		later = append(later, recordingKeys(examined)...)
+		later = append(later, recordingKeys(examined.Cohort, examined.Forms)...)
 	}
 	if leave, err = l.attend(ctx, run, later); err != nil {
 		return nil, err

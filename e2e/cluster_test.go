@@ -40,6 +40,7 @@ func TestCluster(t *testing.T) {
 		"detached":         c.aDetachedRunIsFollowedAndFetched,
 		"cancelled":        c.aCancelledRunCarriesOnLater,
 		"another-build":    c.anotherRevisionNeverContributes,
+		"another-arch":     c.anotherArchitectureIsNamed,
 		"faulty-block":     c.aFaultyBlockEndsOnlyItsStudy,
 		"always-failing":   c.aBlockThatAlwaysFailsEndsItsStudy,
 		"fair":             c.aSmallStudyPassesALargeOne,

@@ -5,6 +5,7 @@ import (
 	"net"
 	"net/http"
 	"regexp"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -124,6 +125,14 @@ func (c cluster) anotherRevisionNeverContributes(t *testing.T) {
 	if l.wantSameResults(l.fetch(id, "--wait"), newLab(t).run("random.yaml")); consulted.Load() {
 		t.Error("the other build opened the study")
 	}
+}
+
+func (c cluster) anotherArchitectureIsNamed(t *testing.T) {
+	l := c.join(newLab(t))
+	c.startWorker(t)
+	id := l.detach("random.yaml", "--workers-arch", map[bool]string{true: "arm64", false: "amd64"}[runtime.GOARCH == "amd64"])
+	l.until("status names the workers' architecture", func() bool { return strings.Contains(l.status(id).Waiting, "--workers-arch "+runtime.GOARCH) })
+	l.run("random.yaml", "--workers-arch", runtime.GOARCH)
 }
 
 // faultyDesign builds models whose networks cannot be opened.

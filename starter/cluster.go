@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"os"
+	"runtime"
 	"strconv"
 
 	"github.com/spf13/cobra"
 	"go.temporal.io/sdk/client"
 
+	"github.com/lesionlab/lesionlab/activities"
 	"github.com/lesionlab/lesionlab/infra/temporal"
 	"github.com/lesionlab/lesionlab/worker"
 )
@@ -17,7 +19,9 @@ import (
 // cluster names a Temporal cluster. Without an address the embedded engine serves.
 type cluster struct {
 	address, namespace, taskQueue string
-	security                      temporal.Security
+	// arch is the workers', unless it is empty.
+	arch     string
+	security temporal.Security
 	// tlsTyped is whether --tls is on the command line, rather than inherited from the environment.
 	tlsTyped bool
 }
@@ -49,6 +53,11 @@ func (a *app) addClusterFlags(command *cobra.Command, addressHelp string) {
 	flags.StringVar(&security.KeyFile, "tls-key", "", "a PEM file with that certificate's private key")
 	flags.StringVar(&security.ServerName, "tls-server-name", "", "the name in the cluster's certificate (default: its host)")
 	flags.StringVar(&security.APIKeyFile, "api-key-file", "", "a file that holds the cluster's API key (default: the key in TEMPORAL_API_KEY)")
+}
+
+// buildQueue is where the workers that a run needs are polling.
+func (a *app) buildQueue() string {
+	return activities.BuildQueue(a.cluster.taskQueue, activities.Build(cmp.Or(a.cluster.arch, runtime.GOARCH), a.families))
 }
 
 // dial connects to the cluster, which is by default on this machine. The caller closes the client.

@@ -32,7 +32,7 @@ func (a *app) newRun() *activities.Run {
 	if a.cluster.address == "" {
 		return &activities.Run{}
 	}
-	return &activities.Run{Namespace: a.cluster.namespace, Queue: activities.BuildQueue(a.cluster.taskQueue, a.families)}
+	return &activities.Run{Namespace: a.cluster.namespace, Queue: a.buildQueue(), Arch: a.cluster.arch}
 }
 
 // execute starts a study or attaches to it, and returns its results unless it detaches.
@@ -99,7 +99,7 @@ func (a *app) executeEncoding(ctx context.Context, library *activities.Library, 
 func (a *app) launch(ctx context.Context, engine client.Client, run *activities.Run, workflow, request any) error {
 	_, err := engine.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
 		ID:                       activities.WorkflowID(run.ID),
-		TaskQueue:                activities.BuildQueue(a.cluster.taskQueue, a.families),
+		TaskQueue:                a.buildQueue(),
 		WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING,
 	}, workflow, request)
 	if err != nil {

@@ -109,6 +109,10 @@ func (a *app) whyStalled(ctx context.Context, engine client.Client, run *activit
 	advice := "Start one with lesionlab worker, with the same --temporal and --store."
 	if len(polling) > 0 {
 		advice = fmt.Sprintf("It needs build %s, and %s is of build %s, whose algorithms differ.", build, cell(polling[0].Process), cell(polling[0].Build))
+		arch, revisions, _ := strings.Cut(polling[0].Build, "-")
+		if strings.HasSuffix(build, "-"+revisions) {
+			advice = fmt.Sprintf("The workers are %s machines: cancel this run, and run the study with --workers-arch %[1]s.", cell(arch))
+		}
 	}
 	return fmt.Sprintf("Waiting for a worker on task queue %q: no suitable one is polling. %s", queue, advice)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -32,6 +33,7 @@ func (a *app) runCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&out, "out", "", "the results folder (default results/NAME)")
 	command.Flags().BoolVar(&detach, "detach", false, "submit the study to a cluster and return; fetch its results later")
+	command.Flags().StringVar(&a.cluster.arch, "workers-arch", "", "amd64 or arm64, if the cluster's workers differ from this machine")
 	addSetFlag(command, &overrides)
 	a.addStoreFlag(command)
 	a.addClusterFlags(command, "run on the Temporal cluster at this host:port instead of in this process")
@@ -47,6 +49,11 @@ func (a *app) run(ctx context.Context, path, out string, overrides []string, det
 	began := time.Now()
 	if detach && a.cluster.address == "" {
 		return badInput{errors.New("--detach needs a cluster to leave the study with; name one with --temporal")}
+	}
+	if a.cluster.address == "" {
+		a.cluster.arch = ""
+	} else if !slices.Contains([]string{"", "amd64", "arm64"}, a.cluster.arch) {
+		return badInput{fmt.Errorf("--workers-arch %s: expected amd64 or arm64", a.cluster.arch)}
 	}
 	study, err := a.load(ctx, path, overrides)
 	if err != nil {

@@ -35,8 +35,8 @@ func Serve(ctx context.Context, temporal client.Client, s Service) error {
 	go func() { _ = endpoints.Serve(s.Endpoints) }() // a failure shows as a failed health check
 	defer endpoints.Close()
 
-	build, failed := activities.Build(s.Families), make(chan error, 2)
-	stages := s.stages(fleetWindow(temporal, activities.BuildQueue(s.TaskQueue, s.Families), s.Slots), s.Cohorts)
+	build, failed := s.build(), make(chan error, 2)
+	stages := s.stages(fleetWindow(temporal, activities.BuildQueue(s.TaskQueue, build), s.Slots), s.Cohorts)
 	settings := worker.Options{
 		Identity: identity(build, s.Slots), WorkerStopTimeout: s.Drain, Interceptors: []interceptor.WorkerInterceptor{monitor},
 		OnFatalError: func(err error) { failed <- err },

@@ -2,6 +2,8 @@
 package worker
 
 import (
+	"runtime"
+
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/worker"
 
@@ -41,6 +43,8 @@ func Start(temporal client.Client, options Options) (worker.Worker, error) {
 	return w, w.Start()
 }
 
+func (o Options) build() string { return activities.Build(runtime.GOARCH, o.Families) }
+
 func (o Options) stages(window func() int, cohorts []string) *activities.Activities {
 	return activities.New(activities.Host{Store: o.Store, Families: o.Families, Memory: o.BlockBytes, Window: window, Cohorts: cohorts})
 }
@@ -48,7 +52,7 @@ func (o Options) stages(window func() int, cohorts []string) *activities.Activit
 // forStudies polls a queue that only this build does, so no other ever contributes to its studies.
 func (o Options) forStudies(temporal client.Client, stages *activities.Activities, settings worker.Options) worker.Worker {
 	settings.MaxConcurrentActivityExecutionSize, settings.MaxHeartbeatThrottleInterval = o.Slots, activities.HeartbeatInterval
-	w := worker.New(temporal, activities.BuildQueue(o.TaskQueue, o.Families), settings)
+	w := worker.New(temporal, activities.BuildQueue(o.TaskQueue, o.build()), settings)
 	w.RegisterWorkflow(workflows.Study)
 	w.RegisterWorkflow(workflows.Blocks)
 	w.RegisterActivity(stages)
