@@ -14,7 +14,7 @@ import (
 )
 
 // hungAfter only turns a hang into a failure that shows the output. Nothing is timed against it.
-const hungAfter = 3 * time.Minute
+var hungAfter = 3 * time.Minute
 
 // A process is a running lesionlab. It is killed when its test ends.
 type process struct {
