@@ -122,8 +122,9 @@ type display struct {
 	live bool
 	bar  *progressbar.ProgressBar
 	said string
-	// began is when the stage that is shown did.
+	// The stage that is shown began then, and so many of its blocks are done.
 	began time.Time
+	done  int
 }
 
 func (d *display) show(progress workflows.Progress) {
@@ -132,8 +133,12 @@ func (d *display) show(progress workflows.Progress) {
 	}
 	if !progress.Began.Equal(d.began) {
 		d.clear()
-		d.began = progress.Began
+		d.began, d.done = progress.Began, 0
 	}
+	if progress.Done.Total < d.done { // a child workflow did not answer
+		return
+	}
+	d.done = progress.Done.Total
 	text := fmt.Sprintf("%s: %d of %d blocks", stageTitles[progress.Stage], progress.Done.Total, progress.Blocks)
 	if left := timeLeft(progress); left > 0 {
 		text += fmt.Sprintf(", about %s left", left)

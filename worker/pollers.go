@@ -27,11 +27,11 @@ func identity(build string, slots int) string {
 // Pollers lists the workers that have lately polled a queue. One that has just died is still among them.
 func Pollers(ctx context.Context, temporal client.Client, queue string) ([]Poller, error) {
 	const longestPoll = 75 * time.Second
-	//nolint:staticcheck // its successor sees only one of a queue's partitions
+	// The plain description covers only one of a queue's partitions.
 	described, err := temporal.DescribeTaskQueueEnhanced(ctx, client.DescribeTaskQueueEnhancedOptions{TaskQueue: queue, ReportPollers: true})
 	var pollers []Poller
 	seen := map[string]bool{}
-	for _, version := range described.VersionsInfo { //nolint:staticcheck // as above
+	for _, version := range described.VersionsInfo {
 		for _, kind := range version.TypesInfo {
 			for _, info := range kind.Pollers {
 				var p Poller
