@@ -2,6 +2,7 @@ package hopfield
 
 import (
 	"math"
+	"slices"
 
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/internal/kernel"
@@ -20,6 +21,10 @@ type circuit[T kernel.Integer] struct {
 	selector      kernel.Selector[T]
 	// rest holds the fields when every neuron is off. Its padding is negative, and so stays off.
 	rest []T
+	// A flip changes other fields by even amounts, so their signs do not need the lowest bit. If
+	// halvings is 1, steps and rest drop it, which doubles their range. wholeRest always has it.
+	halvings  uint8
+	wholeRest []int32
 	// Neuron i's weights were multiplied by scales[i] to make them integers, so that one unit of
 	// its field is truly quanta[i]. Sums within tolerance of the threshold make up ties[i].
 	scales, quanta   []float64
@@ -36,8 +41,8 @@ func newCircuit[T kernel.Integer](neurons, load, group int) *circuit[T] {
 	c := &circuit[T]{
 		neurons: neurons,
 		square:  kernel.NewMatrix[T](width, width),
-		rest:    kernel.Make[T](width),
-		scales:  make([]float64, neurons), quanta: make([]float64, neurons), ties: make([]tie, neurons),
+		rest:    kernel.Make[T](width), wholeRest: make([]int32, neurons),
+		scales: make([]float64, neurons), quanta: make([]float64, neurons), ties: make([]tie, neurons),
 		stored: kernel.NewMatrix[T](load, width), storedFields: kernel.NewMatrix[T](load, width),
 		fields: kernel.NewMatrix[T](group, width),
 	}
@@ -64,7 +69,7 @@ func tieAround(threshold, quantum, tolerance, reach float64) tie {
 // setNeuron gives neuron i the sum of its weights from others, its weight on itself and, until
 // setThresholds, no threshold.
 func (c *circuit[T]) setNeuron(i, inputSum, self int, scale float64) {
-	c.rest[i], c.steps.Values[i*c.steps.Stride+i] = T(-inputSum-self), T(2*self)
+	c.wholeRest[i], c.steps.Values[i*c.steps.Stride+i] = int32(-inputSum-self), T(2*self)
 	c.scales[i], c.ties[i] = scale, tie{}
 }
 
@@ -81,7 +86,7 @@ func (c *circuit[T]) setThresholds(n *network, unit float64) {
 			}
 		}
 		if c.quanta[i] = quantum; n.alive.bit(i) == 1 {
-			c.rest[i] += T(c.ties[i].fire - t.fire)
+			c.wholeRest[i] += int32(c.ties[i].fire - t.fire)
 			c.steps.Values[i*c.steps.Stride+i] += T(t.fire - t.stay - c.ties[i].fire + c.ties[i].stay)
 			c.ties[i] = t
 		}
@@ -92,16 +97,22 @@ func (c *circuit[T]) setThresholds(n *network, unit float64) {
 type progress struct{ cut, cutOneWay, lost int }
 
 func (c *circuit[T]) remove(lesion *damage.Lesion, done progress) progress {
-	steps, stride, rest := c.steps.Values, c.steps.Stride, c.rest
+	steps, stride, rest := c.steps.Values, c.steps.Stride, c.wholeRest
+	shift := (1 - c.halvings) & 1
 	sever := func(source, target int) {
 		step := &steps[source*stride+target]
-		rest[target] += *step >> 1
+		rest[target] += int32(*step) >> shift
 		*step = 0
 	}
-	for _, synapse := range lesion.Cut[done.cut:] {
-		i, j := pairAt(synapse)
-		sever(i, j)
-		sever(j, i)
+	const mostCachedNeurons = 512
+	if cut := lesion.Cut[done.cut:]; c.neurons > mostCachedNeurons {
+		c.cutInBatches(cut, shift)
+	} else {
+		for _, synapse := range cut {
+			i, j := pairAt(synapse)
+			sever(i, j)
+			sever(j, i)
+		}
 	}
 	for _, half := range lesion.CutOneWay[done.cutOneWay:] {
 		sever(halfAt(half))
@@ -114,6 +125,42 @@ func (c *circuit[T]) remove(lesion *damage.Lesion, done progress) progress {
 		rest[lost] = -1
 	}
 	return progress{len(lesion.Cut), len(lesion.CutOneWay), len(lesion.Lost)}
+}
+
+// cutInBatches reads many weights before it changes any, so that their cache misses overlap.
+func (c *circuit[T]) cutInBatches(synapses []uint32, shift uint8) {
+	const batch = 128
+	var places, targets [2 * batch]int
+	var held [2 * batch]T
+	steps, stride, rest := c.steps.Values, c.steps.Stride, c.wholeRest
+	for some := range slices.Chunk(synapses, batch) {
+		for k, synapse := range some {
+			i, j := pairAt(synapse)
+			places[2*k], targets[2*k], places[2*k+1], targets[2*k+1] = i*stride+j, j, j*stride+i, i
+		}
+		for k, place := range places[:2*len(some)] {
+			held[k] = steps[place]
+		}
+		for k, place := range places[:2*len(some)] {
+			rest[targets[k]] += int32(steps[place]&held[k]) >> shift // a synapse may be listed twice
+			steps[place] = 0
+		}
+	}
+}
+
+// setRest derives rest from wholeRest, and with it the diagonal of a halved circuit.
+func (c *circuit[T]) setRest(n *network) {
+	rest := c.rest[:len(c.wholeRest)]
+	if c.halvings == 0 {
+		for i, whole := range c.wholeRest {
+			rest[i] = T(whole)
+		}
+		return
+	}
+	for i, off := range c.wholeRest {
+		on := off + int32(n.alive.bit(i)*(2*n.selfWeight()+c.ties[i].fire-c.ties[i].stay))
+		rest[i], c.steps.Values[i*c.steps.Stride+i] = T(off>>1), T(on>>1-off>>1)
+	}
 }
 
 // refresh recomputes the fields at the stored patterns, which every retrieval starts from.

@@ -31,7 +31,7 @@ func (c *circuit[T]) trueWeights() []float32 {
 	weights := make([]float32, c.neurons*c.neurons)
 	for source := range c.neurons {
 		for target, step := range c.steps.Row(source)[:c.neurons] {
-			weights[target*c.neurons+source] = float32(float64(step/2) * c.quanta[target])
+			weights[target*c.neurons+source] = float32(float64(int(step)<<c.halvings/2) * c.quanta[target])
 		}
 	}
 	return weights

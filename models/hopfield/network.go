@@ -137,4 +137,5 @@ func (c *circuit[T]) finish(n *network, lesion *damage.Lesion, unit float64, rew
 		c.setThresholds(n, unit)
 	}
 	n.unit, n.removed = unit, c.remove(lesion, n.removed)
+	c.setRest(n)
 }

@@ -38,6 +38,9 @@ func (m *model) Profile() family.Profile {
 			profile.Seconds += retrievals * float64(m.network.Sweeps) * 1e-8 * n
 		}
 		profile.Bytes += int64(n * (6*n + 60*float64(load) + retrievals/4 + 4*float64(groupSize(m.neurons))))
+		if m.reachIn16Bits(load) == halvedReach { // some lesions need the wide circuit as well
+			profile.Bytes += int64(2 * n * n)
+		}
 	}
 	return profile
 }

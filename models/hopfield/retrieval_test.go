@@ -276,8 +276,11 @@ func TestHeavyLoadsMatchTheReference(t *testing.T) {
 		{"hundreds of retrievals", "hebb", "{kind: prune, levels: 0.5}", randomPatterns(rng, 270, 260), 0, 3},
 		{"fields that just fit 16 bits", "hebb", losses, alike(62, 257), 61, 20},
 		{"a threshold beyond 16 bits", "hebb", losses, alike(62, 257), -1000, 20},
-		{"fields that overflow 16 bits", "hebb", losses, alike(130, 300), 0, 20},
-		{"too large to try 16 bits", "hebb", "{kind: prune, levels: 0.5}", randomPatterns(rng, 260, 1500), 0, 1},
+		{"fields that overflow 16 bits", "hebb", losses, alike(130, 300), 1, 20},
+		{"halved fields that just fit", "hebb", losses, alike(215, 300), 0, 20},
+		{"halved fields that overflow", "hebb", losses, alike(230, 300), 0, 20},
+		{"halved fields that tie", "hebb", "{kind: prune, levels: [0.5, 0.99]}, {kind: prune, directed: true, levels: 0.99}", randomPatterns(rng, 31, 530), 0, 4},
+		{"too large to try 16 bits", "hebb", "{kind: prune, levels: 0.5}", randomPatterns(rng, 260, 1500), 0.01, 1},
 	} {
 		for _, update := range []string{"sync", "async"} {
 			s := newScenario(rng, c.patterns)
@@ -290,6 +293,16 @@ func TestHeavyLoadsMatchTheReference(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestHalvedFieldsWithADiagonalMatchTheReference(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 3))
+	s := newScenario(rng, randomPatterns(rng, 56, 300))
+	s.diagonal, s.loads, s.sweeps = true, []int{55, 56}, 5
+	s.damage = "{kind: prune, levels: [0.3, 0.8]}, {kind: neuron-loss, levels: 0.4}"
+	var count tally
+	s.compare(t, &count)
+	count.check(t)
 }
 
 func TestZeroFieldKeepsTheState(t *testing.T) {

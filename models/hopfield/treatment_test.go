@@ -49,6 +49,14 @@ func shared(a, b []int) int {
 	return len(slices.DeleteFunc(slices.Clone(a), func(place int) bool { return !slices.Contains(b, place) }))
 }
 
+func TestHalvedCircuitsExportWholeWeights(t *testing.T) {
+	s := small.With("task.patterns={random: 55, size: 300}", "damage={kind: prune, levels: 0.3}")
+	halved, whole := weightsIn(t, s), weightsIn(t, s.With("model.threshold=0.5"))
+	if !slices.EqualFunc(halved, whole, slices.Equal) {
+		t.Error("a threshold changes the exported weights")
+	}
+}
+
 func TestRepairsEqualTheNetworksThatTheyImitate(t *testing.T) {
 	t.Parallel()
 	// From 32 patterns on, a checkpoint holds what the rule learnt.

@@ -7,8 +7,10 @@ import (
 	"github.com/lesionlab/lesionlab/models/internal/kernel"
 )
 
-// The most that a neuron's summed input may reach. Each leaves room for a threshold as large.
+// The most that a neuron's summed input may reach. Each leaves room for a threshold as large,
+// except halvedReach, which is for networks without one.
 const (
+	halvedReach   = 65000
 	narrowReach   = 16000
 	wideReachBits = 29
 	wideReach     = 1 << wideReachBits
@@ -22,10 +24,23 @@ func (n *network) selfWeight() int {
 	return 0
 }
 
+// reachIn16Bits returns the reach of a load's narrow circuit, or 0 if that is not worth trying.
+func (m *model) reachIn16Bits(load int) int {
+	reach := narrowReach
+	if m.neurons*load > narrowReach && m.neurons > kernel.WordLength && m.network.Threshold == 0 && m.network.Temperature == 0 {
+		reach = halvedReach
+	}
+	// A weight is about 0.8·√P, or a little less for a few patterns.
+	if m.network.Rule != hebb || load > narrowReach || float64(m.neurons)*math.Sqrt(float64(load)) > 1.5*float64(reach) {
+		return 0
+	}
+	return reach
+}
+
 // wireNarrow builds the undamaged 16-bit circuit of Hebb's exact sums, if they fit.
 func (n *network) wireNarrow() bool {
-	// A weight is about 0.8·√P, so larger networks are not worth trying.
-	if n.network.Rule != hebb || float64(n.neurons)*math.Sqrt(float64(n.load)) > 1.5*narrowReach {
+	reach := n.reachIn16Bits(n.load)
+	if reach == 0 {
 		return false
 	}
 	if n.narrow == nil {
@@ -44,30 +59,35 @@ func (n *network) wireNarrow() bool {
 		n.narrowKnowsPatterns = true
 	}
 	clear(c.steps.Values)
-	kernel.MulAddTransposed(c.steps, doubled, signs)
-	if n.neurons*n.load > narrowReach && !fitsNarrow(c.steps) {
-		return false
+	if c.tolerance, c.reach = 1e-9, float64(reach); reach == halvedReach {
+		c.halvings, doubled = 1, signs
+	}
+	kernel.MulAddTransposed(c.steps, doubled, signs) // with a diagonal of P, which the sums include
+	if n.neurons*n.load > narrowReach {
+		return n.sumNarrow()
 	}
 	clear(inputSums.Values)
 	kernel.MulAdd(inputSums, totals, signs)
-	c.tolerance, c.reach = 1e-9, narrowReach
 	self := n.selfWeight()
 	for i, sum := range inputSums.Values[:n.neurons] {
-		c.setNeuron(i, int(sum)-n.load, self, 1) // the product includes a diagonal of P
+		c.setNeuron(i, int(sum)-n.load, self, 1)
 	}
 	return true
 }
 
-// fitsNarrow reports whether no state can take a symmetric circuit's fields out of reach.
-func fitsNarrow(steps kernel.Matrix[int16]) bool {
-	for i := range steps.Rows {
-		sum := 0
-		for _, step := range steps.Row(i) {
-			sum += max(int(step), -int(step))
+// sumNarrow sets each neuron from its row of the symmetric circuit, unless some state could take
+// its field out of reach.
+func (n *network) sumNarrow() bool {
+	c := n.narrow
+	for i := range n.neurons {
+		sum, magnitude := 0, 0
+		for _, step := range c.steps.Row(i) {
+			sum, magnitude = sum+int(step), magnitude+max(int(step), -int(step))
 		}
-		if sum > 2*narrowReach {
+		if magnitude<<c.halvings > 2*int(c.reach) {
 			return false
 		}
+		c.setNeuron(i, sum<<c.halvings/2-n.load, n.selfWeight(), 1)
 	}
 	return true
 }
