@@ -24,7 +24,7 @@ type batch struct {
 	checkpoints, latest []float32
 	members             []member
 	// tests holds, for each network of a replicate, the test inputs of every lane.
-	tests []kernel.Grid
+	tests []stimuli
 	// tallies or predictions, as the task needs, has an item for each replicate.
 	tallies       []tally
 	predictions   [][]float64
@@ -40,7 +40,7 @@ type member struct {
 }
 
 func (m *model) Open(seed uint64) family.Networks {
-	b := &batch{model: m, seed: seed, pack: newPack(&m.architecture, m.lanes), tests: make([]kernel.Grid, m.networks)}
+	b := &batch{model: m, seed: seed, pack: newPack(&m.architecture, m.lanes), tests: make([]stimuli, m.networks)}
 	b.checkpoints = make([]float32, m.lanes*m.networks*m.recordLength())
 	b.latest, b.tallies = slices.Clone(b.checkpoints), make([]tally, m.lanes)
 	b.probabilities = make([]float64, len(m.material.classes.Names))
@@ -72,7 +72,7 @@ func (b *batch) Load(replicates family.Span, checkpoints family.Records) {
 		for network := part; network < len(b.members); network += b.networks {
 			inputs = append(inputs, b.members[network].tested.inputs)
 		}
-		b.tests[part] = b.pack.interleave(inputs)
+		b.tests[part] = b.pack.stimuliOf(inputs, inputs[0].Rows)
 	}
 }
 

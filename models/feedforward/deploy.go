@@ -63,7 +63,7 @@ func (d *design) Restore(saved []byte, inputs []*dataset.Table, _ uint64) (famil
 		m.material.classes = cases.Classes
 		for rows := range slices.Chunk(cases.Everyone(), p.chunk) {
 			shown := m.material.examplesOf(rows, func(dst []float32, row int) { cases.Encode(dst, row, state.Standardiser) })
-			answers := p.forward(&shown.inputs)
+			answers := p.forward(&stimuli{Grid: shown.inputs})
 			for i, row := range rows {
 				readProbabilities(outputs[row*cases.Outputs():][:cases.Outputs()], answers, i, 0)
 			}

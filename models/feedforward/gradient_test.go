@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -224,6 +225,41 @@ func TestDeltaAndHebbChangeOnlyTheOutputLayer(t *testing.T) {
 		before, after := healthy.Weights(0), feedforward.LatestParameters(healthy.Networks, 0)
 		if !slices.Equal(after[:firstOutgoing], before[:firstOutgoing]) || !slices.Equal(after[firstBias:outputBias], before[firstBias:outputBias]) || slices.Equal(after, before) {
 			t.Errorf("retraining by %s must change the output layer and nothing else", rule)
+		}
+	}
+}
+
+// So many inputs of ±1 go through the first layer as bits.
+func TestWidePatternsFollowFiniteDifferences(t *testing.T) {
+	const pixels, cases, hidden, h = 70, 300, 20, 1e-6
+	labels, rows, draw := make([]string, cases), make([][]float64, cases), rand.New(rand.NewPCG(1, 0))
+	for row := range rows {
+		labels[row] = fmt.Sprint("c", row%2)
+		for range pixels {
+			rows[row] = append(rows[row], float64(2*draw.IntN(2)-1))
+		}
+	}
+	s := letters.With("task.patterns={file: patterns}", fmt.Sprintf("model.hidden=[%d]", hidden))
+	s.Tables = map[string]*dataset.Table{"patterns": studytest.Table(labels, rows...)}
+	network := plainNetwork{[]plainLayer{{hidden, 1}, {1, 1}}, "logistic", "logistic", 1}
+	loss := func(weights []float64) (sum float64) {
+		for row, signs := range rows {
+			sum -= math.Log(math.Abs(float64(1-row%2) - network.answer(weights, signs)[0]))
+		}
+		return sum
+	}
+	// At a low rate, an epoch of batches adds up to the gradient of all the cases.
+	for batch, c := range map[int]struct{ rate, tolerance float64 }{cases: {0.1, 1e-3}, 100: {0.002, 1e-2}} {
+		weights, step := secondStep(t, s.With(fmt.Sprint("model.batch=", batch), fmt.Sprint("model.rate=", c.rate)), 1)
+		var apart, length float64
+		for i := 0; i < pixels*hidden; i += hidden + 1 {
+			above, below := slices.Clone(weights), slices.Clone(weights)
+			above[i], below[i] = weights[i]+h, weights[i]-h
+			slope := (loss(below) - loss(above)) / (2 * h * float64(batch))
+			apart, length = math.Hypot(apart, step[i]/c.rate-slope), math.Hypot(length, slope)
+		}
+		if !(apart/length < c.tolerance) {
+			t.Errorf("batches of %d: the step is off by %.2g of the gradient's length", batch, apart/length)
 		}
 	}
 }

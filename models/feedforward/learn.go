@@ -49,16 +49,19 @@ type teacher struct {
 }
 
 // sheet is cases laid out for a pack.
-type sheet struct{ inputs, targets kernel.Grid }
+type sheet struct {
+	inputs  stimuli
+	targets kernel.Grid
+}
 
 func (s *sheet) slice(first, end int) sheet {
-	return sheet{s.inputs.Slice(first, end), s.targets.Slice(first, end)}
+	return sheet{s.inputs.slice(first, end), s.targets.Slice(first, end)}
 }
 
 func (m *model) newTeacher() *teacher {
 	t := &teacher{backpropagator: newBackpropagator(newPack(&m.architecture, m.lanes)), model: m, errors: make([]float64, m.lanes)}
 	t.rates = t.newTensor()
-	t.shuffled = sheet{kernel.NewGrid(t.chunk, m.layers[0].in, m.lanes), kernel.NewGrid(t.chunk, m.last().out, m.lanes)}
+	t.shuffled = sheet{stimuli{Grid: kernel.NewGrid(t.chunk, m.layers[0].in, m.lanes)}, kernel.NewGrid(t.chunk, m.last().out, m.lanes)}
 	return t
 }
 
@@ -86,7 +89,8 @@ func (t *teacher) begin(r regimen, lessons []lesson) {
 		inputs, targets = append(inputs, l.cases.inputs), append(targets, l.cases.targets(t.last().out))
 		t.orders = append(t.orders, make([]uint32, cases))
 	}
-	t.all = sheet{t.interleave(inputs), t.interleave(targets)}
+	t.all = sheet{t.stimuliOf(inputs, t.batch), t.interleave(targets)}
+	t.shuffled.inputs.signs = kernel.NewSigns(t.chunk, t.all.inputs.signs.Columns)
 }
 
 // rateOf returns the step for parameters that include a sensitivity.
@@ -243,7 +247,7 @@ func (t *teacher) learnInBatches(epoch int, measuring bool) {
 		end := min(start+t.batch, t.all.inputs.Rows)
 		for first := start; first < end; first += t.chunk {
 			chunk := t.shuffled.slice(0, min(t.chunk, end-first))
-			t.gather(&chunk.inputs, &t.all.inputs, first)
+			t.gatherInputs(&chunk.inputs, first)
 			t.gather(&chunk.targets, &t.all.targets, first)
 			outputs := t.forward(&chunk.inputs)
 			if measuring {
@@ -257,6 +261,16 @@ func (t *teacher) learnInBatches(epoch int, measuring bool) {
 			t.sweep(true, false)
 			t.note(epoch+1, 0, false)
 		}
+	}
+}
+
+func (t *teacher) gatherInputs(dst *stimuli, first int) {
+	if !dst.signed() {
+		t.gather(&dst.Grid, &t.all.inputs.Grid, first)
+		return
+	}
+	for row, from := range t.orders[0][first:][:dst.Rows] {
+		copy(dst.signs.Row(row), t.all.inputs.signs.Row(int(from)))
 	}
 }
 

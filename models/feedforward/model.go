@@ -15,6 +15,8 @@ import (
 const (
 	maxWeights = 200_000_000
 	maxLayers  = 64
+
+	mostLaneWeights, mostLaneValues = 1024, 1 << 16
 )
 
 // model is a checked design with its data.
@@ -48,7 +50,6 @@ func (d *design) Build(inputs []*dataset.Table) (family.Model, error) {
 	}
 	// Larger networks fill vectors on their own, and folds differ in size. Lanes shape training and
 	// its snapshots, so the number of test copies must have no say.
-	const mostLaneWeights, mostLaneValues = 1024, 1 << 16
 	if m.cohort == nil && d.network.Rule != regression && m.denseSize() <= mostLaneWeights && len(m.material.classes.Of)*m.layers[0].in <= mostLaneValues {
 		m.lanes = kernel.Lanes
 	}

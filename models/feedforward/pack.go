@@ -124,11 +124,16 @@ func (p *pack) interleave(singles []kernel.Grid) kernel.Grid {
 }
 
 // forward returns the outputs for a chunk of cases.
-func (p *pack) forward(inputs *kernel.Grid) *kernel.Grid {
+func (p *pack) forward(shown *stimuli) *kernel.Grid {
+	inputs := &shown.Grid
 	resize(p.activity, inputs.Rows)
 	for depth := range p.layers {
-		activity := &p.activity[depth]
-		p.multiplier.Product(activity, &p.weights.biases[depth], inputs, &p.weights.weights[depth])
+		activity, biases, weights := &p.activity[depth], &p.weights.biases[depth], &p.weights.weights[depth]
+		if depth == 0 && shown.signed() {
+			p.multiplier.SignedProduct(activity, biases, &shown.signs, weights)
+		} else {
+			p.multiplier.Product(activity, biases, inputs, weights)
+		}
 		if inputs = activity; depth < len(p.layers)-1 {
 			p.hidden.apply(activity)
 		}
@@ -144,6 +149,7 @@ type backpropagator struct {
 	deltas  []kernel.Grid
 	// zeros is a repeated row and ones a repeated cell.
 	zeros, ones kernel.Grid
+	transposed  kernel.Signs
 }
 
 func newBackpropagator(p *pack) backpropagator {
@@ -156,9 +162,9 @@ func newBackpropagator(p *pack) backpropagator {
 
 // backward spreads the output deltas of the latest chunk down to the layer at shallowest, and
 // adds input times delta to descent, which fresh empties first.
-func (b *backpropagator) backward(inputs *kernel.Grid, shallowest int, fresh bool) {
+func (b *backpropagator) backward(shown *stimuli, shallowest int, fresh bool) {
 	for depth := len(b.layers) - 1; depth >= shallowest; depth-- {
-		below, deltas := inputs, &b.deltas[depth]
+		below, deltas := &shown.Grid, &b.deltas[depth]
 		if depth > 0 {
 			below = &b.activity[depth-1]
 		}
@@ -168,7 +174,12 @@ func (b *backpropagator) backward(inputs *kernel.Grid, shallowest int, fresh boo
 		if fresh {
 			weightsSoFar, biasesSoFar = &b.zeros, &b.zeros
 		}
-		b.multiplier.Product(weights, weightsSoFar, new(below.Transposed()), deltas)
+		if depth == 0 && shown.signed() {
+			b.transposed.Transpose(&shown.signs)
+			b.multiplier.SignedProduct(weights, weightsSoFar, &b.transposed, deltas)
+		} else {
+			b.multiplier.Product(weights, weightsSoFar, new(below.Transposed()), deltas)
+		}
 		b.multiplier.Product(&biases, biasesSoFar, &b.ones, deltas)
 		if depth > shallowest {
 			b.multiplier.Product(&b.deltas[depth-1], &b.zeros, deltas, new(b.weights.weights[depth].Transposed()))

@@ -74,7 +74,7 @@ func (b *batch) test(replicates []int, part int) {
 	}
 	inputs := &b.tests[part]
 	for first := 0; first < inputs.Rows; first += b.pack.chunk {
-		outputs := b.pack.forward(new(inputs.Slice(first, min(first+b.pack.chunk, inputs.Rows))))
+		outputs := b.pack.forward(new(inputs.slice(first, min(first+b.pack.chunk, inputs.Rows))))
 		for _, replicate := range replicates {
 			member, t := &b.members[replicate*b.networks+part], &b.tallies[replicate]
 			for i, row := range member.tested.rows[first:][:outputs.Rows] {

@@ -41,7 +41,10 @@ func (g *Grid) Transposed() Grid {
 }
 
 // Multiplier multiplies grids. A matrix gets the same bits alone as in any lane.
-type Multiplier struct{ upright []float32 }
+type Multiplier struct {
+	upright, tables []float32
+	lastRows        Grid
+}
 
 // Product sets dst, which is not transposed, to start + a·b, summing over the rows of b in order.
 // start is dst itself or a repeated row.

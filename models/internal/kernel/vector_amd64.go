@@ -198,6 +198,12 @@ func laneProductAVX512x4(dst *float32, start *float32, a *float32, b *float32, r
 func laneProductAVX512x1(dst *float32, start *float32, a *float32, b *float32, rows int, depth int, dstStride int, startStride int, aRowStride int, aColumnStride int, bRowStride int, bColumnStride int)
 
 //go:noescape
+func addSignedAVX512x1(tables *float32, rows *float32, rowStride int, tableCount int, dst *float32, start *float32, dstStride int, startStride int, words *uint64, wordStride int, count int)
+
+//go:noescape
+func addSignedAVX512x2(tables *float32, rows *float32, rowStride int, tableCount int, dst *float32, start *float32, dstStride int, startStride int, words *uint64, wordStride int, count int)
+
+//go:noescape
 func logisticAVX512(values *float32, lines int)
 
 //go:noescape
@@ -214,6 +220,12 @@ func laneProductAVX2x2(dst *float32, start *float32, a *float32, b *float32, row
 
 //go:noescape
 func laneProductAVX2x1(dst *float32, start *float32, a *float32, b *float32, rows int, depth int, dstStride int, startStride int, aRowStride int, aColumnStride int, bRowStride int, bColumnStride int)
+
+//go:noescape
+func addSignedAVX2x1(tables *float32, rows *float32, rowStride int, tableCount int, dst *float32, start *float32, dstStride int, startStride int, words *uint64, wordStride int, count int)
+
+//go:noescape
+func addSignedAVX2x2(tables *float32, rows *float32, rowStride int, tableCount int, dst *float32, start *float32, dstStride int, startStride int, words *uint64, wordStride int, count int)
 
 //go:noescape
 func logisticAVX2(values *float32, lines int)

@@ -62,6 +62,8 @@ func main() {
 	addTotals()
 	for _, set := range []isa{avx512, avx2} {
 		laneProductTiles(set)
+		addSigned(set, 1)
+		addSigned(set, 2)
 		logisticFunction(set)
 		mulLogisticSlope(set)
 		subtract(set)

@@ -28,13 +28,7 @@ func addSelected(set isa, number element) {
 			sums = append(sums, set.load(at(dst, offset)))
 		}
 		for table := range wordLength / tableRows {
-			entry := build.GP64()
-			build.MOVQ(word, entry)
-			build.RORQ(operand.U8((table*tableRows-bits.TrailingZeros(stripBytes))&63), entry)
-			build.ANDQ(operand.U32(tableBytes-stripBytes), entry)
-			for v, sum := range sums {
-				number.add(operand.Mem{Base: tables, Index: entry, Scale: 1, Disp: table*tableBytes + v*set.bytes}, sum, sum)
-			}
+			addEntry(set, number, sums, tables, table, word)
 		}
 		for v, sum := range sums {
 			build.VMOVUPS(sum, at(dst, v*set.bytes))
@@ -43,6 +37,17 @@ func addSelected(set isa, number element) {
 		build.ADDQ(wordStride, words)
 	})
 	finish()
+}
+
+// addEntry adds to sums the entry of a table that its four bits of word choose.
+func addEntry(set isa, number element, sums []reg.VecVirtual, tables reg.Register, table int, word reg.Register) {
+	entry := build.GP64()
+	build.MOVQ(word, entry)
+	build.RORQ(operand.U8((table*tableRows-bits.TrailingZeros(stripBytes))&63), entry)
+	build.ANDQ(operand.U32(tableBytes-stripBytes), entry)
+	for v, sum := range sums {
+		number.add(operand.Mem{Base: tables, Index: entry, Scale: 1, Disp: table*tableBytes + v*set.bytes}, sum, sum)
+	}
 }
 
 // fillTables leaves alone each table's first entry, the empty sum, which is already zero.

@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package kernel
+
+func addSignedVector([]float32, *Grid, *Grid, []uint64, int, *Grid) {}
