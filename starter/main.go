@@ -22,6 +22,7 @@ import (
 	"github.com/lesionlab/lesionlab/activities/intake"
 	"github.com/lesionlab/lesionlab/infra/outdir"
 	"github.com/lesionlab/lesionlab/infra/store/open"
+	_ "github.com/lesionlab/lesionlab/internal/startup" // for its effect on the heap
 	"github.com/lesionlab/lesionlab/models/family"
 	"github.com/lesionlab/lesionlab/models/settings"
 	"github.com/lesionlab/lesionlab/worker"

@@ -85,12 +85,17 @@ func (r *registry) matching(runs []*activities.Run, name string) ([]*activities.
 	return nil, badInput{fmt.Errorf("the store %s has no run %q; %s", r.location, name, advice)}
 }
 
+func (r *registry) called(ctx context.Context, name string) ([]*activities.Run, error) {
+	runs, err := r.library.Runs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return r.matching(runs, name)
+}
+
 // find returns the latest run that a name or ID stands for.
 func (r *registry) find(ctx context.Context, name string) (*standing, error) {
-	runs, err := r.library.Runs(ctx)
-	if err == nil {
-		runs, err = r.matching(runs, name)
-	}
+	runs, err := r.called(ctx, name)
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 // Answer is the label or the number that a new case came with, or "".
 func (s *Schema) Answer(table *dataset.Table, row int) string {
 	if c := table.Cohort; c != nil && s.Target != "" {
-		return cellOf((&Cases{Recorded: &cohort.Cohort{Cases: c.Cases[row : row+1], Recordings: c.Recordings}}).cells(s.Target), 0)
+		return (&Cases{Recorded: &cohort.Cohort{Cases: c.Cases[row : row+1], Recordings: c.Recordings}}).cells(s.Target).Cell(0)
 	} else if c != nil {
 		return c.ClassName(c.Cases[row].Class)
 	}
@@ -23,7 +23,7 @@ func (s *Schema) Answer(table *dataset.Table, row int) string {
 		name = s.Target
 	}
 	if at := table.Find(name); at >= 0 {
-		return cellOf(table.Columns[at], row)
+		return table.Columns[at].Cell(row)
 	}
 	return ""
 }

@@ -138,7 +138,7 @@ func code(codings []Coding, find func(string) (dataset.Column, error), unknown [
 		if i == 0 || codings[i-1].Column != coding.Column {
 			keys, known = make([]string, len(unknown)), make([]bool, len(unknown))
 			for row := range keys {
-				keys[row] = cohort.LabelKey(cellOf(column, row))
+				keys[row] = cohort.LabelKey(column.Cell(row))
 			}
 		}
 		values, level := make([]float64, len(unknown)), cohort.LabelKey(coding.Level)
@@ -160,15 +160,6 @@ func code(codings []Coding, find func(string) (dataset.Column, error), unknown [
 	return features, nil
 }
 
-func cellOf(column dataset.Column, row int) string {
-	switch {
-	case column.IsText():
-		return column.Text[row]
-	case math.IsNaN(column.Numbers[row]):
-		return ""
-	}
-	return settings.Number(column.Numbers[row])
-}
 
 // Slice returns some rows of a table that Schema.Read gave, sharing their memory.
 func (c *Cases) Slice(first, end int) *Cases {

@@ -3,9 +3,11 @@ package dataset
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/lesionlab/lesionlab/models/cohort"
+	"github.com/lesionlab/lesionlab/models/settings"
 )
 
 // Table is a decoded input: the rows of a text table, or a folder of pictures.
@@ -39,6 +41,17 @@ type Column struct {
 
 // IsText reports whether the column holds text rather than numbers.
 func (c Column) IsText() bool { return c.Text != nil }
+
+// Cell returns a value as text, and "" if it is missing.
+func (c Column) Cell(row int) string {
+	switch {
+	case c.IsText():
+		return c.Text[row]
+	case math.IsNaN(c.Numbers[row]):
+		return ""
+	}
+	return settings.Number(c.Numbers[row])
+}
 
 // Rows returns the number of rows.
 func (t *Table) Rows() int {

@@ -137,10 +137,11 @@ func (l *library) variant(d definition, weights Weights, key string) (definition
 	return l.definitions[kiii+"-"+set], Weights{}, nil
 }
 
-var validName = regexp.MustCompile(`^\pL[\pL\pN_-]{0,59}$`)
+// validName takes milliseconds to compile, which most commands need not spend.
+var validName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\pL[\pL\pN_-]{0,59}$`) })
 
 func checkName(key, name string) error {
-	if !validName.MatchString(name) {
+	if !validName().MatchString(name) {
 		return settings.Problemf(key, "%.60q cannot be a name: start with a letter, and use up to 60 letters, digits, - and _", name)
 	}
 	return nil

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/lesionlab/lesionlab/models/dataset"
-	"github.com/lesionlab/lesionlab/models/settings"
 )
 
 func hasHeader(table *dataset.Table) bool {
@@ -56,17 +55,6 @@ func numbers(table *dataset.Table, columns ...*dataset.Column) ([][]float64, err
 		values[i] = column.Numbers
 	}
 	return values, nil
-}
-
-// cell returns a value as text, and "" if it is missing.
-func cell(column *dataset.Column, row int) string {
-	switch {
-	case column.IsText():
-		return column.Text[row]
-	case math.IsNaN(column.Numbers[row]):
-		return ""
-	}
-	return settings.Number(column.Numbers[row])
 }
 
 func isWhole(value float64, least, most int) bool {

@@ -94,7 +94,7 @@ func readMontage(table *dataset.Table) (montage, error) {
 	}
 	m, farthest, farthestRow := montage{}, 0.0, 0
 	for row := range table.Rows() {
-		name, p := cell(found[0], row), point{found[1].Numbers[row], found[2].Numbers[row], found[3].Numbers[row]}
+		name, p := found[0].Cell(row), point{found[1].Numbers[row], found[2].Numbers[row], found[3].Numbers[row]}
 		key, distance := strings.ToLower(recording.Canonical(name)), math.Sqrt(square(p))
 		if math.IsNaN(distance) {
 			continue // BIDS lists electrodes that were not measured

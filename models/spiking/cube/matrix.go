@@ -16,7 +16,7 @@ func (c *Cube) readMatrix(table *dataset.Table, l legend) ([]bundle, error) {
 	var rowNames, columnNames []string
 	if cells[0].IsText() || len(cells) == size+1 && hasHeader(table) {
 		for row := range size {
-			rowNames = append(rowNames, cell(&cells[0], row))
+			rowNames = append(rowNames, cells[0].Cell(row))
 		}
 		// A mere row count, as pandas and R write, says nothing beside columns that are named in words.
 		if _, err := strconv.Atoi(cells[len(cells)-1].Name); err != nil && cells[0].Name == "row" && !cells[0].IsText() {

@@ -92,7 +92,7 @@ func (c *Cube) readCoordinates(table *dataset.Table, numbered bool) error {
 		if found[3] == nil {
 			continue
 		}
-		name := cell(found[3], row)
+		name := found[3].Cell(row)
 		if _, known := regions[name]; !known {
 			regions[name], c.RegionNames = len(c.RegionNames), append(c.RegionNames, name)
 		}
