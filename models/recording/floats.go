@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+
+	"golang.org/x/sys/cpu"
 )
 
 // LittleFloats is the storage that AppendFloats writes.
@@ -11,6 +13,9 @@ var LittleFloats = Storage{Number: Float32, Gain: 1}
 
 // AppendFloats appends samples as little-endian float32.
 func AppendFloats(stored []byte, samples []float32) []byte {
+	if !cpu.IsBigEndian {
+		return append(stored, bytesOf(samples)...)
+	}
 	start := len(stored)
 	stored = slices.Grow(stored, 4*len(samples))[:start+4*len(samples)]
 	for i, sample := range samples {

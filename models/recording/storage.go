@@ -45,9 +45,10 @@ func (s Storage) Decode(samples []float32, stored []byte) {
 // DecodeFrames fills samples[i] with channel channels[i] of the frames, each of width numbers, at
 // the start of stored.
 func (s Storage) DecodeFrames(samples [][]float32, stored []byte, width int, channels []int) {
-	// This many frames stay in the cache while each channel is taken from them.
-	const tile = 256
+	// A tile of frames stays in the first-level cache while each channel is taken from them.
+	const tileBytes = 24 << 10
 	number, frames := s.stored(), 0
+	tile := max(64, tileBytes/(width*number.Size)&^31)
 	for _, run := range samples {
 		frames = max(frames, len(run))
 	}

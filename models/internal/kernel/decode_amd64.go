@@ -1,12 +1,14 @@
 package kernel
 
 // decodeVector returns how many samples it decoded. It leaves those whose loads would pass the end
-// of source. AVX2 serves both levels.
+// of source.
 func (s Stored) decodeVector(samples []float32, source []byte, stride int, gain, offset float64) int {
 	// Packed numbers are loaded four at a time in 16 bytes, and others singly in 4.
-	integers, floats, spacing, overread := decodePackedIntegers, decodePackedFloats, s.Size, 16-4*s.Size
+	integers, floats := forActive(decodePackedIntegersAVX512, decodePackedIntegersAVX2), forActive(decodePackedFloatsAVX512, decodePackedFloatsAVX2)
+	spacing, overread := s.Size, 16-4*s.Size
 	if stride != s.Size {
-		integers, floats, spacing, overread = decodeSpacedIntegers, decodeSpacedFloats, 4, 4-s.Size
+		integers, floats = forActive(decodeSpacedIntegersAVX512, decodeSpacedIntegersAVX2), forActive(decodeSpacedFloatsAVX512, decodeSpacedFloatsAVX2)
+		spacing, overread = 4, 4-s.Size
 	}
 	count := len(samples)
 	for count >= decodeLanes && (count-1)*stride+s.Size+overread > len(source) {

@@ -1,6 +1,6 @@
 package kernel
 
-// The filter kernels use AVX2 at both vector levels.
+// Apart from the sections, the filter kernels use AVX2 at both vector levels.
 
 func cascadeVector(dst, src []float32, sections []Biquad, delays []Delays, backward bool) {
 	// This many frames stay in the first-level cache while the sections pass over them.
@@ -12,8 +12,12 @@ func cascadeVector(dst, src []float32, sections []Biquad, delays []Delays, backw
 			start, step = len(src)-Lanes-done, -lineBytes
 		}
 		widenAVX2(&wide[0], &src[start], frames, step)
-		for i := range sections {
-			biquadAVX2(&wide[0], &sections[i].B0, &delays[i][0][0], frames)
+		i := 0
+		for ; active == avx512 && i+1 < len(sections); i += 2 { // each waits on itself, so two overlap
+			biquadAVX512x2(&wide[0], &sections[i].B0, &delays[i][0][0], frames)
+		}
+		for ; i < len(sections); i++ {
+			biquadAVX2x1(&wide[0], &sections[i].B0, &delays[i][0][0], frames)
 		}
 		narrowAVX2(&wide[0], &dst[start], frames, step)
 	}

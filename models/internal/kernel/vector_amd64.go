@@ -162,7 +162,10 @@ func widenAVX2(wide *float64, narrow *float32, frames int, step int)
 func narrowAVX2(wide *float64, narrow *float32, frames int, step int)
 
 //go:noescape
-func biquadAVX2(wide *float64, section *float64, delays *float64, frames int)
+func biquadAVX2x1(wide *float64, section *float64, delays *float64, frames int)
+
+//go:noescape
+func biquadAVX512x2(wide *float64, section *float64, delays *float64, frames int)
 
 //go:noescape
 func transposeAVX2(dst *float32, src *float32, squares int, dstStride int, srcStride int, dstStep int, srcStep int)
@@ -177,19 +180,34 @@ func addWidenedAVX2(sums *float64, row *float32, lines int)
 func subtractAndScaleAVX2(row *float32, base *float32, lines int, gain float32)
 
 //go:noescape
-func decodePackedIntegers(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
+func decodePackedIntegersAVX512(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
 
 //go:noescape
-func decodePackedFloats(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
+func decodePackedFloatsAVX512(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
 
 //go:noescape
-func decodeSpacedIntegers(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
+func decodeSpacedIntegersAVX512(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
 
 //go:noescape
-func decodeSpacedFloats(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
+func decodeSpacedFloatsAVX512(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
+
+//go:noescape
+func decodePackedIntegersAVX2(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
+
+//go:noescape
+func decodePackedFloatsAVX2(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
+
+//go:noescape
+func decodeSpacedIntegersAVX2(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
+
+//go:noescape
+func decodeSpacedFloatsAVX2(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
 
 //go:noescape
 func addTotalsAVX2(sums *float64, magnitudes *float64, values *float32, groups int, low *float32, high *float32, finite *int32)
+
+//go:noescape
+func addTotalsAVX512(sums *float64, magnitudes *float64, values *float32, groups int, low *float32, high *float32, finite *int32)
 
 //go:noescape
 func laneProductAVX512x4(dst *float32, start *float32, a *float32, b *float32, rows int, depth int, dstStride int, startStride int, aRowStride int, aColumnStride int, bRowStride int, bColumnStride int)

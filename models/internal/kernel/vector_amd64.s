@@ -4811,9 +4811,9 @@ frame:
 	VZEROUPPER
 	RET
 
-// func biquadAVX2(wide *float64, section *float64, delays *float64, frames int)
+// func biquadAVX2x1(wide *float64, section *float64, delays *float64, frames int)
 // Requires: AVX
-TEXT ·biquadAVX2(SB), NOSPLIT, $0-32
+TEXT ·biquadAVX2x1(SB), NOSPLIT, $0-32
 	MOVQ         wide+0(FP), AX
 	MOVQ         section+8(FP), CX
 	MOVQ         delays+16(FP), DX
@@ -4823,60 +4823,60 @@ TEXT ·biquadAVX2(SB), NOSPLIT, $0-32
 	VBROADCASTSD 16(CX), Y2
 	VBROADCASTSD 24(CX), Y3
 	VBROADCASTSD 32(CX), Y4
-	VMOVUPD      (DX), Y5
-	VMOVUPD      32(DX), Y6
-	VMOVUPD      64(DX), Y7
-	VMOVUPD      96(DX), Y8
-	VMOVUPD      128(DX), Y9
-	VMOVUPD      160(DX), Y10
-	VMOVUPD      192(DX), Y11
-	VMOVUPD      224(DX), Y12
+	VMOVUPS      (DX), Y5
+	VMOVUPS      32(DX), Y6
+	VMOVUPS      64(DX), Y7
+	VMOVUPS      96(DX), Y8
+	VMOVUPS      128(DX), Y9
+	VMOVUPS      160(DX), Y10
+	VMOVUPS      192(DX), Y11
+	VMOVUPS      224(DX), Y12
 
 frame:
-	VMOVUPD (AX), Y13
+	VMOVUPS (AX), Y13
 	VMULPD  Y0, Y13, Y14
 	VADDPD  Y5, Y14, Y14
-	VMOVUPD Y14, (AX)
 	VMULPD  Y1, Y13, Y5
 	VADDPD  Y9, Y5, Y5
 	VMULPD  Y2, Y13, Y9
 	VMULPD  Y3, Y14, Y13
 	VSUBPD  Y13, Y5, Y5
-	VMULPD  Y4, Y14, Y14
-	VSUBPD  Y14, Y9, Y9
-	VMOVUPD 32(AX), Y13
+	VMULPD  Y4, Y14, Y13
+	VSUBPD  Y13, Y9, Y9
+	VMOVUPD Y14, (AX)
+	VMOVUPS 32(AX), Y13
 	VMULPD  Y0, Y13, Y14
 	VADDPD  Y6, Y14, Y14
-	VMOVUPD Y14, 32(AX)
 	VMULPD  Y1, Y13, Y6
 	VADDPD  Y10, Y6, Y6
 	VMULPD  Y2, Y13, Y10
 	VMULPD  Y3, Y14, Y13
 	VSUBPD  Y13, Y6, Y6
-	VMULPD  Y4, Y14, Y14
-	VSUBPD  Y14, Y10, Y10
-	VMOVUPD 64(AX), Y13
+	VMULPD  Y4, Y14, Y13
+	VSUBPD  Y13, Y10, Y10
+	VMOVUPD Y14, 32(AX)
+	VMOVUPS 64(AX), Y13
 	VMULPD  Y0, Y13, Y14
 	VADDPD  Y7, Y14, Y14
-	VMOVUPD Y14, 64(AX)
 	VMULPD  Y1, Y13, Y7
 	VADDPD  Y11, Y7, Y7
 	VMULPD  Y2, Y13, Y11
 	VMULPD  Y3, Y14, Y13
 	VSUBPD  Y13, Y7, Y7
-	VMULPD  Y4, Y14, Y14
-	VSUBPD  Y14, Y11, Y11
-	VMOVUPD 96(AX), Y13
+	VMULPD  Y4, Y14, Y13
+	VSUBPD  Y13, Y11, Y11
+	VMOVUPD Y14, 64(AX)
+	VMOVUPS 96(AX), Y13
 	VMULPD  Y0, Y13, Y14
 	VADDPD  Y8, Y14, Y14
-	VMOVUPD Y14, 96(AX)
 	VMULPD  Y1, Y13, Y8
 	VADDPD  Y12, Y8, Y8
 	VMULPD  Y2, Y13, Y12
 	VMULPD  Y3, Y14, Y13
 	VSUBPD  Y13, Y8, Y8
-	VMULPD  Y4, Y14, Y14
-	VSUBPD  Y14, Y12, Y12
+	VMULPD  Y4, Y14, Y13
+	VSUBPD  Y13, Y12, Y12
+	VMOVUPD Y14, 96(AX)
 	ADDQ    $0x00000080, AX
 	DECQ    BX
 	JNZ     frame
@@ -4888,6 +4888,87 @@ frame:
 	VMOVUPD Y10, 160(DX)
 	VMOVUPD Y11, 192(DX)
 	VMOVUPD Y12, 224(DX)
+	VZEROUPPER
+	RET
+
+// func biquadAVX512x2(wide *float64, section *float64, delays *float64, frames int)
+// Requires: AVX, AVX512F
+TEXT ·biquadAVX512x2(SB), NOSPLIT, $0-32
+	MOVQ         wide+0(FP), AX
+	MOVQ         section+8(FP), CX
+	MOVQ         delays+16(FP), DX
+	MOVQ         frames+24(FP), BX
+	VBROADCASTSD (CX), Z0
+	VBROADCASTSD 8(CX), Z1
+	VBROADCASTSD 16(CX), Z2
+	VBROADCASTSD 24(CX), Z3
+	VBROADCASTSD 32(CX), Z4
+	VBROADCASTSD 40(CX), Z5
+	VBROADCASTSD 48(CX), Z6
+	VBROADCASTSD 56(CX), Z7
+	VBROADCASTSD 64(CX), Z8
+	VBROADCASTSD 72(CX), Z9
+	VMOVUPS      (DX), Z10
+	VMOVUPS      64(DX), Z11
+	VMOVUPS      128(DX), Z12
+	VMOVUPS      192(DX), Z13
+	VMOVUPS      256(DX), Z14
+	VMOVUPS      320(DX), Z15
+	VMOVUPS      384(DX), Z16
+	VMOVUPS      448(DX), Z17
+
+frame:
+	VMOVUPS (AX), Z18
+	VMULPD  Z0, Z18, Z19
+	VADDPD  Z10, Z19, Z19
+	VMULPD  Z1, Z18, Z10
+	VADDPD  Z12, Z10, Z10
+	VMULPD  Z2, Z18, Z12
+	VMULPD  Z3, Z19, Z18
+	VSUBPD  Z18, Z10, Z10
+	VMULPD  Z4, Z19, Z18
+	VSUBPD  Z18, Z12, Z12
+	VMULPD  Z5, Z19, Z18
+	VADDPD  Z14, Z18, Z18
+	VMULPD  Z6, Z19, Z14
+	VADDPD  Z16, Z14, Z14
+	VMULPD  Z7, Z19, Z16
+	VMULPD  Z8, Z18, Z19
+	VSUBPD  Z19, Z14, Z14
+	VMULPD  Z9, Z18, Z19
+	VSUBPD  Z19, Z16, Z16
+	VMOVUPD Z18, (AX)
+	VMOVUPS 64(AX), Z18
+	VMULPD  Z0, Z18, Z19
+	VADDPD  Z11, Z19, Z19
+	VMULPD  Z1, Z18, Z11
+	VADDPD  Z13, Z11, Z11
+	VMULPD  Z2, Z18, Z13
+	VMULPD  Z3, Z19, Z18
+	VSUBPD  Z18, Z11, Z11
+	VMULPD  Z4, Z19, Z18
+	VSUBPD  Z18, Z13, Z13
+	VMULPD  Z5, Z19, Z18
+	VADDPD  Z15, Z18, Z18
+	VMULPD  Z6, Z19, Z15
+	VADDPD  Z17, Z15, Z15
+	VMULPD  Z7, Z19, Z17
+	VMULPD  Z8, Z18, Z19
+	VSUBPD  Z19, Z15, Z15
+	VMULPD  Z9, Z18, Z19
+	VSUBPD  Z19, Z17, Z17
+	VMOVUPD Z18, 64(AX)
+	ADDQ    $0x00000080, AX
+	DECQ    BX
+	JNZ     frame
+	VMOVUPD Z10, (DX)
+	VMOVUPD Z11, 64(DX)
+	VMOVUPD Z12, 128(DX)
+	VMOVUPD Z13, 192(DX)
+	VMOVUPD Z14, 256(DX)
+	VMOVUPD Z15, 320(DX)
+	VMOVUPD Z16, 384(DX)
+	VMOVUPD Z17, 448(DX)
 	VZEROUPPER
 	RET
 
@@ -5025,9 +5106,223 @@ line:
 	VZEROUPPER
 	RET
 
-// func decodePackedIntegers(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
+// func decodePackedIntegersAVX512(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
+// Requires: AVX, AVX2, AVX512F
+TEXT ·decodePackedIntegersAVX512(SB), NOSPLIT, $0-72
+	MOVQ         samples+0(FP), AX
+	MOVQ         source+8(FP), CX
+	MOVQ         count+16(FP), DX
+	MOVQ         stride+24(FP), BX
+	LEAQ         (BX)(BX*2), SI
+	MOVQ         lowOrder+32(FP), SI
+	VMOVQ        SI, X0
+	MOVQ         highOrder+40(FP), SI
+	VPINSRQ      $0x01, SI, X0, X0
+	VINSERTI128  $0x01, X0, Y0, Y0
+	MOVQ         shift+48(FP), SI
+	VMOVQ        SI, X1
+	VPBROADCASTD X1, Y1
+	VBROADCASTSD gain+56(FP), Z2
+	VBROADCASTSD offset+64(FP), Z3
+
+eight:
+	VMOVDQU     (CX), X4
+	VINSERTI128 $0x01, (CX)(BX*4), Y4, Y4
+	VPSHUFB     Y0, Y4, Y4
+	VPSRAVD     Y1, Y4, Y4
+	VCVTDQ2PD   Y4, Z5
+	VMULPD      Z2, Z5, Z5
+	VADDPD      Z3, Z5, Z5
+	VCVTPD2PS   Z5, Y5
+	VMOVUPS     Y5, (AX)
+	ADDQ        $0x00000020, AX
+	LEAQ        (CX)(BX*8), CX
+	SUBQ        $0x08, DX
+	CMPQ        DX, $0x08
+	JGE         eight
+	TESTQ       DX, DX
+	JZ          done
+	SUBQ        $0x08, DX
+	LEAQ        (AX)(DX*4), AX
+	IMULQ       BX, DX
+	ADDQ        DX, CX
+	MOVQ        $0x00000008, DX
+	JMP         eight
+
+done:
+	VZEROUPPER
+	RET
+
+// func decodePackedFloatsAVX512(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
+// Requires: AVX, AVX2, AVX512F
+TEXT ·decodePackedFloatsAVX512(SB), NOSPLIT, $0-72
+	MOVQ         samples+0(FP), AX
+	MOVQ         source+8(FP), CX
+	MOVQ         count+16(FP), DX
+	MOVQ         stride+24(FP), BX
+	LEAQ         (BX)(BX*2), SI
+	MOVQ         lowOrder+32(FP), SI
+	VMOVQ        SI, X0
+	MOVQ         highOrder+40(FP), SI
+	VPINSRQ      $0x01, SI, X0, X0
+	VINSERTI128  $0x01, X0, Y0, Y0
+	MOVQ         shift+48(FP), SI
+	VMOVQ        SI, X1
+	VPBROADCASTD X1, Y1
+	VBROADCASTSD gain+56(FP), Z1
+	VBROADCASTSD offset+64(FP), Z3
+
+eight:
+	VMOVDQU     (CX), X2
+	VINSERTI128 $0x01, (CX)(BX*4), Y2, Y2
+	VPSHUFB     Y0, Y2, Y2
+	VCVTPS2PD   Y2, Z4
+	VMULPD      Z1, Z4, Z4
+	VADDPD      Z3, Z4, Z4
+	VCVTPD2PS   Z4, Y4
+	VMOVUPS     Y4, (AX)
+	ADDQ        $0x00000020, AX
+	LEAQ        (CX)(BX*8), CX
+	SUBQ        $0x08, DX
+	CMPQ        DX, $0x08
+	JGE         eight
+	TESTQ       DX, DX
+	JZ          done
+	SUBQ        $0x08, DX
+	LEAQ        (AX)(DX*4), AX
+	IMULQ       BX, DX
+	ADDQ        DX, CX
+	MOVQ        $0x00000008, DX
+	JMP         eight
+
+done:
+	VZEROUPPER
+	RET
+
+// func decodeSpacedIntegersAVX512(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
+// Requires: AVX, AVX2, AVX512F
+TEXT ·decodeSpacedIntegersAVX512(SB), NOSPLIT, $0-72
+	MOVQ         samples+0(FP), AX
+	MOVQ         source+8(FP), CX
+	MOVQ         count+16(FP), DX
+	MOVQ         stride+24(FP), BX
+	LEAQ         (BX)(BX*2), SI
+	MOVQ         lowOrder+32(FP), DI
+	VMOVQ        DI, X0
+	MOVQ         highOrder+40(FP), DI
+	VPINSRQ      $0x01, DI, X0, X0
+	VINSERTI128  $0x01, X0, Y0, Y0
+	MOVQ         shift+48(FP), DI
+	VMOVQ        DI, X1
+	VPBROADCASTD X1, Y1
+	VBROADCASTSD gain+56(FP), Z2
+	VBROADCASTSD offset+64(FP), Z3
+
+eight:
+	LEAQ         (CX)(BX*4), DI
+	VPBROADCASTD (CX), Y4
+	VPBROADCASTD (CX)(BX*1), Y5
+	VPBLENDD     $0x02, Y5, Y4, Y4
+	VPBROADCASTD (CX)(BX*2), Y5
+	VPBLENDD     $0x04, Y5, Y4, Y4
+	VPBROADCASTD (CX)(SI*1), Y5
+	VPBLENDD     $0x08, Y5, Y4, Y4
+	VPBROADCASTD (DI), Y5
+	VPBLENDD     $0x10, Y5, Y4, Y4
+	VPBROADCASTD (DI)(BX*1), Y5
+	VPBLENDD     $0x20, Y5, Y4, Y4
+	VPBROADCASTD (DI)(BX*2), Y5
+	VPBLENDD     $0x40, Y5, Y4, Y4
+	VPBROADCASTD (DI)(SI*1), Y5
+	VPBLENDD     $0x80, Y5, Y4, Y4
+	VPSHUFB      Y0, Y4, Y4
+	VPSRAVD      Y1, Y4, Y4
+	VCVTDQ2PD    Y4, Z4
+	VMULPD       Z2, Z4, Z4
+	VADDPD       Z3, Z4, Z4
+	VCVTPD2PS    Z4, Y4
+	VMOVUPS      Y4, (AX)
+	ADDQ         $0x00000020, AX
+	LEAQ         (CX)(BX*8), CX
+	SUBQ         $0x08, DX
+	CMPQ         DX, $0x08
+	JGE          eight
+	TESTQ        DX, DX
+	JZ           done
+	SUBQ         $0x08, DX
+	LEAQ         (AX)(DX*4), AX
+	IMULQ        BX, DX
+	ADDQ         DX, CX
+	MOVQ         $0x00000008, DX
+	JMP          eight
+
+done:
+	VZEROUPPER
+	RET
+
+// func decodeSpacedFloatsAVX512(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
+// Requires: AVX, AVX2, AVX512F
+TEXT ·decodeSpacedFloatsAVX512(SB), NOSPLIT, $0-72
+	MOVQ         samples+0(FP), AX
+	MOVQ         source+8(FP), CX
+	MOVQ         count+16(FP), DX
+	MOVQ         stride+24(FP), BX
+	LEAQ         (BX)(BX*2), SI
+	MOVQ         lowOrder+32(FP), DI
+	VMOVQ        DI, X0
+	MOVQ         highOrder+40(FP), DI
+	VPINSRQ      $0x01, DI, X0, X0
+	VINSERTI128  $0x01, X0, Y0, Y0
+	MOVQ         shift+48(FP), DI
+	VMOVQ        DI, X1
+	VPBROADCASTD X1, Y1
+	VBROADCASTSD gain+56(FP), Z1
+	VBROADCASTSD offset+64(FP), Z2
+
+eight:
+	LEAQ         (CX)(BX*4), DI
+	VPBROADCASTD (CX), Y3
+	VPBROADCASTD (CX)(BX*1), Y4
+	VPBLENDD     $0x02, Y4, Y3, Y3
+	VPBROADCASTD (CX)(BX*2), Y4
+	VPBLENDD     $0x04, Y4, Y3, Y3
+	VPBROADCASTD (CX)(SI*1), Y4
+	VPBLENDD     $0x08, Y4, Y3, Y3
+	VPBROADCASTD (DI), Y4
+	VPBLENDD     $0x10, Y4, Y3, Y3
+	VPBROADCASTD (DI)(BX*1), Y4
+	VPBLENDD     $0x20, Y4, Y3, Y3
+	VPBROADCASTD (DI)(BX*2), Y4
+	VPBLENDD     $0x40, Y4, Y3, Y3
+	VPBROADCASTD (DI)(SI*1), Y4
+	VPBLENDD     $0x80, Y4, Y3, Y3
+	VPSHUFB      Y0, Y3, Y3
+	VCVTPS2PD    Y3, Z3
+	VMULPD       Z1, Z3, Z3
+	VADDPD       Z2, Z3, Z3
+	VCVTPD2PS    Z3, Y3
+	VMOVUPS      Y3, (AX)
+	ADDQ         $0x00000020, AX
+	LEAQ         (CX)(BX*8), CX
+	SUBQ         $0x08, DX
+	CMPQ         DX, $0x08
+	JGE          eight
+	TESTQ        DX, DX
+	JZ           done
+	SUBQ         $0x08, DX
+	LEAQ         (AX)(DX*4), AX
+	IMULQ        BX, DX
+	ADDQ         DX, CX
+	MOVQ         $0x00000008, DX
+	JMP          eight
+
+done:
+	VZEROUPPER
+	RET
+
+// func decodePackedIntegersAVX2(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
 // Requires: AVX, AVX2
-TEXT ·decodePackedIntegers(SB), NOSPLIT, $0-72
+TEXT ·decodePackedIntegersAVX2(SB), NOSPLIT, $0-72
 	MOVQ         samples+0(FP), AX
 	MOVQ         source+8(FP), CX
 	MOVQ         count+16(FP), DX
@@ -5078,9 +5373,9 @@ done:
 	VZEROUPPER
 	RET
 
-// func decodePackedFloats(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
+// func decodePackedFloatsAVX2(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
 // Requires: AVX, AVX2
-TEXT ·decodePackedFloats(SB), NOSPLIT, $0-72
+TEXT ·decodePackedFloatsAVX2(SB), NOSPLIT, $0-72
 	MOVQ         samples+0(FP), AX
 	MOVQ         source+8(FP), CX
 	MOVQ         count+16(FP), DX
@@ -5130,9 +5425,9 @@ done:
 	VZEROUPPER
 	RET
 
-// func decodeSpacedIntegers(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
+// func decodeSpacedIntegersAVX2(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
 // Requires: AVX, AVX2
-TEXT ·decodeSpacedIntegers(SB), NOSPLIT, $0-72
+TEXT ·decodeSpacedIntegersAVX2(SB), NOSPLIT, $0-72
 	MOVQ         samples+0(FP), AX
 	MOVQ         source+8(FP), CX
 	MOVQ         count+16(FP), DX
@@ -5197,9 +5492,9 @@ done:
 	VZEROUPPER
 	RET
 
-// func decodeSpacedFloats(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
+// func decodeSpacedFloatsAVX2(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
 // Requires: AVX, AVX2
-TEXT ·decodeSpacedFloats(SB), NOSPLIT, $0-72
+TEXT ·decodeSpacedFloatsAVX2(SB), NOSPLIT, $0-72
 	MOVQ         samples+0(FP), AX
 	MOVQ         source+8(FP), CX
 	MOVQ         count+16(FP), DX
@@ -5334,6 +5629,73 @@ group:
 	MOVQ         groups+24(FP), AX
 	SHLQ         $0x03, AX
 	ADDL         AX, (R8)
+	VZEROUPPER
+	RET
+
+// func addTotalsAVX512(sums *float64, magnitudes *float64, values *float32, groups int, low *float32, high *float32, finite *int32)
+// Requires: AVX, AVX512DQ, AVX512F, POPCNT
+TEXT ·addTotalsAVX512(SB), NOSPLIT, $0-56
+	MOVQ         sums+0(FP), AX
+	MOVQ         magnitudes+8(FP), CX
+	MOVQ         values+16(FP), DX
+	MOVQ         groups+24(FP), BX
+	MOVQ         low+32(FP), SI
+	MOVQ         high+40(FP), DI
+	MOVQ         finite+48(FP), R8
+	MOVL         $0x00000000, R9
+	VBROADCASTSS (SI), Z0
+	VBROADCASTSS (DI), Z1
+	VMOVAPS      Z0, Z2
+	MOVL         $0x7fffffff, R10
+	VPBROADCASTD R10, Z3
+	VPTERNLOGD   $0xff, Z3, Z3, Z4
+	VPSRLQ       $0x01, Z4, Z4
+	VMOVUPS      (AX), Z5
+	VMOVUPS      (CX), Z6
+	SHRQ         $0x01, BX
+
+line:
+	VMOVUPS       (DX), Z7
+	VANDPS        Z3, Z7, Z8
+	VCMPPS        $0x01, Z2, Z8, K1
+	VMINPS        Z7, Z0, K1, Z0
+	VMAXPS        Z7, Z1, K1, Z1
+	KMOVW         K1, R10
+	POPCNTL       R10, R10
+	ADDL          R10, R9
+	VCVTPS2PD.Z   (DX), K1, Z7
+	VADDPD        Z7, Z5, Z5
+	VANDPD        Z4, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	KSHIFTRW      $0x08, K1, K1
+	VCVTPS2PD.Z   32(DX), K1, Z7
+	VADDPD        Z7, Z5, Z5
+	VANDPD        Z4, Z7, Z7
+	VADDPD        Z7, Z6, Z6
+	ADDQ          $0x00000040, DX
+	DECQ          BX
+	JNZ           line
+	VMOVUPD       Z5, (AX)
+	VMOVUPD       Z6, (CX)
+	MOVL          R9, (R8)
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VMINPS        Y0, Y2, Y2
+	VEXTRACTF128  $0x01, Y2, X0
+	VMINPS        X0, X2, X2
+	VPSHUFD       $0x4e, X2, X0
+	VMINPS        X0, X2, X2
+	VPSHUFD       $0xb1, X2, X0
+	VMINPS        X0, X2, X2
+	VMOVSS        X2, (SI)
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VMAXPS        Y1, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VMAXPS        X1, X0, X0
+	VPSHUFD       $0x4e, X0, X1
+	VMAXPS        X1, X0, X0
+	VPSHUFD       $0xb1, X0, X1
+	VMAXPS        X1, X0, X0
+	VMOVSS        X0, (DI)
 	VZEROUPPER
 	RET
 

@@ -7,10 +7,12 @@ import (
 )
 
 func decodeKernels() {
-	decode("decodePackedIntegers", loadPacked, false)
-	decode("decodePackedFloats", loadPacked, true)
-	decode("decodeSpacedIntegers", loadSpaced, false)
-	decode("decodeSpacedFloats", loadSpaced, true)
+	for _, set := range []isa{avx512, avx2} {
+		decode(set, "decodePackedIntegers", loadPacked, false)
+		decode(set, "decodePackedFloats", loadPacked, true)
+		decode(set, "decodeSpacedIntegers", loadSpaced, false)
+		decode(set, "decodeSpacedFloats", loadSpaced, true)
+	}
 }
 
 // loadPacked puts four neighbouring numbers at the start of each half of a vector.
@@ -43,11 +45,11 @@ func loadSpaced(source, stride, threeStrides reg.Register) reg.VecVirtual {
 
 // decode scales count numbers, at least eight. The two orders say which loaded byte goes where in
 // each half of a vector.
-func decode(name string, loadEight func(source, stride, threeStrides reg.Register) reg.VecVirtual, floats bool) {
+func decode(set isa, name string, loadEight func(source, stride, threeStrides reg.Register) reg.VecVirtual, floats bool) {
 	const lanes = 8
-	declare(name, "func(samples *float32, source *byte, count, stride int, lowOrder, highOrder uint64, shift int, gain, offset float64)")
+	declare(name+set.name, "func(samples *float32, source *byte, count, stride int, lowOrder, highOrder uint64, shift int, gain, offset float64)")
 	samples, source, left, stride := argument("samples"), argument("source"), argument("count"), argument("stride")
-	threeStrides, order, shift, gain, offset := build.GP64(), build.YMM(), build.YMM(), build.YMM(), build.YMM()
+	threeStrides, order, shift, gain, offset := build.GP64(), build.YMM(), build.YMM(), set.vector(), set.vector()
 	build.LEAQ(operand.Mem{Base: stride, Index: stride, Scale: 2}, threeStrides)
 	build.VMOVQ(argument("lowOrder"), order.AsX())
 	build.VPINSRQ(operand.U8(1), argument("highOrder"), order.AsX(), order.AsX())
@@ -64,14 +66,18 @@ func decode(name string, loadEight func(source, stride, threeStrides reg.Registe
 		build.VPSRAVD(shift, numbers, numbers)
 		widen = build.VCVTDQ2PD
 	}
-	build.VEXTRACTI128(operand.U8(1), numbers, upper)
-	for half, four := range []operand.Op{numbers.AsX(), upper} {
-		wide := build.YMM()
-		widen(four, wide)
+	parts, narrow := []operand.Op{numbers}, build.VCVTPD2PS
+	if set.name == avx2.name {
+		build.VEXTRACTI128(operand.U8(1), numbers, upper)
+		parts, narrow = []operand.Op{numbers.AsX(), upper}, build.VCVTPD2PSY
+	}
+	for half, part := range parts {
+		wide := set.vector()
+		widen(part, wide)
 		build.VMULPD(gain, wide, wide)
 		build.VADDPD(offset, wide, wide)
-		build.VCVTPD2PSY(wide, wide.AsX())
-		build.VMOVUPS(wide.AsX(), at(samples, 16*half))
+		narrow(wide, set.lowerHalf(wide))
+		build.VMOVUPS(set.lowerHalf(wide), at(samples, 16*half))
 	}
 	advance(samples, 4*lanes)
 	build.LEAQ(operand.Mem{Base: source, Index: stride, Scale: lanes}, source)
@@ -90,4 +96,11 @@ func decode(name string, loadEight func(source, stride, threeStrides reg.Registe
 	build.JMP(operand.LabelRef("eight"))
 	build.Label("done")
 	finish()
+}
+
+func (set isa) lowerHalf(vector reg.VecVirtual) reg.Register {
+	if set.name == avx512.name {
+		return vector.AsY()
+	}
+	return vector.AsX()
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -9,7 +11,8 @@ import (
 func signalKernels() {
 	widenFrames()
 	narrowFrames()
-	biquadFrames()
+	biquadFrames(avx2, 1)
+	biquadFrames(avx512, 2)
 	transposeSquares()
 	addConstantToLines()
 	addWidenedLines()
@@ -46,40 +49,41 @@ func narrowFrames() {
 	finish()
 }
 
-// biquadFrames keeps a section and the delays of a whole frame in registers.
-func biquadFrames() {
-	declare("biquadAVX2", "func(wide, section, delays *float64, frames int)")
+// biquadFrames keeps some sections and their delays for a whole frame in registers.
+func biquadFrames(set isa, sections int) {
+	const factorsInSection = 5
+	declare(fmt.Sprintf("biquad%sx%d", set.name, sections), "func(wide, section, delays *float64, frames int)")
 	wide, section, delays, frames := argument("wide"), argument("section"), argument("delays"), argument("frames")
-	var factors [5]reg.VecVirtual
+	vectors := 2 * line / set.bytes
+	factors, state := make([]reg.VecVirtual, sections*factorsInSection), make([]reg.VecVirtual, sections*2*vectors)
 	for i := range factors {
-		factors[i] = build.YMM()
+		factors[i] = set.vector()
 		build.VBROADCASTSD(at(section, 8*i), factors[i])
 	}
-	b0, b1, b2, a1, a2 := factors[0], factors[1], factors[2], factors[3], factors[4]
-	var state [8]reg.VecVirtual
 	for i := range state {
-		state[i] = build.YMM()
-		build.VMOVUPD(at(delays, 32*i), state[i])
+		state[i] = set.load(at(delays, set.bytes*i))
 	}
 	countDown("frame", frames, func() {
-		for i := range 4 {
-			first, second, x, y := state[i], state[4+i], build.YMM(), build.YMM()
-			build.VMOVUPD(at(wide, 32*i), x)
-			build.VMULPD(b0, x, y)
-			build.VADDPD(first, y, y)
-			build.VMOVUPD(y, at(wide, 32*i))
-			build.VMULPD(b1, x, first)
-			build.VADDPD(second, first, first)
-			build.VMULPD(b2, x, second)
-			build.VMULPD(a1, y, x)
-			build.VSUBPD(x, first, first)
-			build.VMULPD(a2, y, y)
-			build.VSUBPD(y, second, second)
+		for i := range vectors {
+			x := set.load(at(wide, set.bytes*i))
+			for s := range sections {
+				own := factors[s*factorsInSection:]
+				b0, b1, b2, a1, a2 := own[0], own[1], own[2], own[3], own[4]
+				first, second := state[2*s*vectors+i], state[(2*s+1)*vectors+i]
+				y := set.apply(set.apply(x, build.VMULPD, b0), build.VADDPD, first)
+				build.VMULPD(b1, x, first)
+				build.VADDPD(second, first, first)
+				build.VMULPD(b2, x, second)
+				build.VSUBPD(set.apply(y, build.VMULPD, a1), first, first)
+				build.VSUBPD(set.apply(y, build.VMULPD, a2), second, second)
+				x = y
+			}
+			build.VMOVUPD(x, at(wide, set.bytes*i))
 		}
 		advance(wide, 2*line)
 	})
 	for i := range state {
-		build.VMOVUPD(state[i], at(delays, 32*i))
+		build.VMOVUPD(state[i], at(delays, set.bytes*i))
 	}
 	finish()
 }

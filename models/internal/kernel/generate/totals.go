@@ -1,14 +1,71 @@
 package main
 
 import (
+	"math"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// addTotals serves AVX-512 too, because hashing the same values takes longer than it does.
+const totalsSignature = "func(sums, magnitudes *float64, values *float32, groups int, low, high *float32, finite *int32)"
+
 func addTotals() {
-	declare("addTotalsAVX2", "func(sums, magnitudes *float64, values *float32, groups int, low, high *float32, finite *int32)")
+	addTotalsByGroup()
+	addTotalsByLine()
+}
+
+// addTotalsByLine takes an even number of groups.
+func addTotalsByLine() {
+	declare("addTotalsAVX512", totalsSignature)
+	const less = 1
+	sums, magnitudes, values, lines := argument("sums"), argument("magnitudes"), argument("values"), argument("groups")
+	lowAt, highAt, finiteAt := argument("low"), argument("high"), argument("finite")
+	low, high, infinity, unsigned, count := build.ZMM(), build.ZMM(), build.ZMM(), build.ZMM(), constant(0)
+	build.VBROADCASTSS(at(lowAt, 0), low)
+	build.VBROADCASTSS(at(highAt, 0), high)
+	build.VMOVAPS(low, infinity)
+	build.VPBROADCASTD(constant(math.MaxInt32).As32(), unsigned)
+	unsigned64 := build.ZMM()
+	build.VPTERNLOGD(operand.U8(0xff), unsigned, unsigned, unsigned64)
+	build.VPSRLQ(operand.U8(1), unsigned64, unsigned64)
+	sum, magnitude := avx512.load(at(sums, 0)), avx512.load(at(magnitudes, 0))
+	build.SHRQ(operand.U8(1), lines)
+	countDown("line", lines, func() {
+		value, finite, found := avx512.load(at(values, 0)), build.K(), build.GP32()
+		build.VCMPPS(operand.U8(less), infinity, avx512.apply(value, build.VANDPS, unsigned), finite)
+		build.VMINPS(value, low, finite, low)
+		build.VMAXPS(value, high, finite, high)
+		build.KMOVW(finite, found)
+		build.POPCNTL(found, found)
+		build.ADDL(found, count.As32())
+		for half := range 2 {
+			if half == 1 {
+				build.KSHIFTRW(operand.U8(8), finite, finite)
+			}
+			wide := build.ZMM()
+			build.VCVTPS2PD_Z(at(values, 32*half), finite, wide)
+			build.VADDPD(wide, sum, sum)
+			build.VADDPD(avx512.apply(wide, build.VANDPD, unsigned64), magnitude, magnitude)
+		}
+		advance(values, line)
+	})
+	build.VMOVUPD(sum, at(sums, 0))
+	build.VMOVUPD(magnitude, at(magnitudes, 0))
+	build.MOVL(count.As32(), at(finiteAt, 0))
+	foldHalves := func(lanes reg.VecVirtual, combine func(...operand.Op)) reg.VecVirtual {
+		upper := build.YMM()
+		build.VEXTRACTF64X4(operand.U8(1), lanes, upper)
+		combine(lanes.AsY(), upper, upper)
+		return upper
+	}
+	foldLanes(foldHalves(low, build.VMINPS), build.VMINPS, lowAt)
+	foldLanes(foldHalves(high, build.VMAXPS), build.VMAXPS, highAt)
+	finish()
+}
+
+func addTotalsByGroup() {
+	declare("addTotalsAVX2", totalsSignature)
 	const notLess = 5
 	sums, magnitudes, values, groups := argument("sums"), argument("magnitudes"), argument("values"), argument("groups")
 	lowAt, highAt, finiteAt := argument("low"), argument("high"), argument("finite")
