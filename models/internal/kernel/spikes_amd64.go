@@ -31,5 +31,9 @@ func (r Rows) addAndDepressVector(values []int32, sources []uint32, traces []int
 }
 
 func (c Columns) potentiateVector(weights []int32, targets []uint32, traces []int32, rate int64, most int32) {
-	potentiateAVX2(&weights[0], &targets[0], len(targets), &c.Starts[0], &c.Links[0].Synapse, &traces[0], rate, int64(most))
+	potentiate := potentiateAVX2
+	if len(weights) > cachedWeights {
+		potentiate = potentiateFetchingAVX2
+	}
+	potentiate(&weights[0], &targets[0], len(targets), &c.Starts[0], &c.Links[0].Synapse, &traces[0], rate, int64(most), len(c.Links)-1)
 }

@@ -51,6 +51,8 @@ func TestSynapseKernelsMatchTheirTwins(t *testing.T) {
 		rows.AddFine(values, fired)
 		rows.AddAndDepress(values, fired, traces, r.Int64N(1<<37))
 		columns.Potentiate(rows.Weights, fired, traces, r.Int64N(1<<37), 1<<25)
-		return append(values, rows.Weights...)
+		many := append(make([]int32, 0, cachedWeights+1), rows.Weights...)
+		columns.Potentiate(many[:cap(many)], fired, traces, r.Int64N(1<<37), 1<<25)
+		return append(append(values, rows.Weights...), many...)
 	})
 }

@@ -68,6 +68,9 @@ type Columns struct {
 	Links  []Link
 }
 
+// cachedWeights is about how many stay in cache. Fetching fewer ahead costs more than it saves.
+const cachedWeights = 1 << 19
+
 // Potentiate raises the targets' weights, none negative, by its source's trace times the rate, stopping at most.
 func (c Columns) Potentiate(weights []int32, targets []uint32, traces []int32, rate int64, most int32) {
 	if active != portable && len(targets) > 0 && len(c.Links) > 0 {

@@ -105,6 +105,9 @@ func stepForwardAVX2(bits *byte, stride int, signals *[16]*float32, baselines *[
 func deconvolveAVX2(residuals *float32, filter *float32, taps int, margin float32) uint32
 
 //go:noescape
+func expEachAVX2(values *float64, groups int, constants *[7]float64, coefficients *[14]float64)
+
+//go:noescape
 func approachAVX512(dst *float64, base *float64, gains *float64, to *float64, from *float64, count int)
 
 //go:noescape
@@ -150,7 +153,10 @@ func addFineRowsAVX2(values *int32, sources *uint32, count int, starts *uint32, 
 func addAndDepressAVX2(values *int32, sources *uint32, count int, starts *uint32, targets *uint32, weights *int32, traces *int32, rate int64)
 
 //go:noescape
-func potentiateAVX2(weights *int32, sources *uint32, count int, starts *uint32, links *uint32, traces *int32, rate int64, most int64)
+func potentiateAVX2(weights *int32, sources *uint32, count int, starts *uint32, links *uint32, traces *int32, rate int64, most int64, last int)
+
+//go:noescape
+func potentiateFetchingAVX2(weights *int32, sources *uint32, count int, starts *uint32, links *uint32, traces *int32, rate int64, most int64, last int)
 
 //go:noescape
 func settleSmallAVX512(slots *byte, states *uint64, count int, nearest *int, known *uint64, knownFields *int16, steps *int16, firstOrder *byte, lastOrder *byte) (unsettled uint64)

@@ -3436,6 +3436,246 @@ subtract:
 	VZEROUPPER
 	RET
 
+// func expEachAVX2(values *float64, groups int, constants *[7]float64, coefficients *[14]float64)
+// Requires: AVX, AVX2
+TEXT ·expEachAVX2(SB), NOSPLIT, $0-32
+	MOVQ values+0(FP), AX
+	MOVQ constants+16(FP), CX
+	MOVQ coefficients+24(FP), DX
+	MOVQ groups+8(FP), BX
+
+group:
+	VBROADCASTSD (CX), Y1
+	VBROADCASTSD (DX), Y2
+	VMAXPD       (AX), Y1, Y1
+	VBROADCASTSD 8(CX), Y0
+	VMINPD       Y1, Y0, Y1
+	VBROADCASTSD 16(CX), Y0
+	VMULPD       Y0, Y1, Y0
+	VROUNDPD     $0x08, Y0, Y0
+	VBROADCASTSD 24(CX), Y3
+	VMULPD       Y0, Y3, Y3
+	VSUBPD       Y3, Y1, Y1
+	VBROADCASTSD 32(CX), Y3
+	VMULPD       Y0, Y3, Y3
+	VSUBPD       Y3, Y1, Y1
+	VBROADCASTSD (CX), Y4
+	VBROADCASTSD (DX), Y5
+	VMAXPD       32(AX), Y4, Y4
+	VBROADCASTSD 8(CX), Y3
+	VMINPD       Y4, Y3, Y4
+	VBROADCASTSD 16(CX), Y3
+	VMULPD       Y3, Y4, Y3
+	VROUNDPD     $0x08, Y3, Y3
+	VBROADCASTSD 24(CX), Y6
+	VMULPD       Y3, Y6, Y6
+	VSUBPD       Y6, Y4, Y4
+	VBROADCASTSD 32(CX), Y6
+	VMULPD       Y3, Y6, Y6
+	VSUBPD       Y6, Y4, Y4
+	VBROADCASTSD (CX), Y7
+	VBROADCASTSD (DX), Y8
+	VMAXPD       64(AX), Y7, Y7
+	VBROADCASTSD 8(CX), Y6
+	VMINPD       Y7, Y6, Y7
+	VBROADCASTSD 16(CX), Y6
+	VMULPD       Y6, Y7, Y6
+	VROUNDPD     $0x08, Y6, Y6
+	VBROADCASTSD 24(CX), Y9
+	VMULPD       Y6, Y9, Y9
+	VSUBPD       Y9, Y7, Y7
+	VBROADCASTSD 32(CX), Y9
+	VMULPD       Y6, Y9, Y9
+	VSUBPD       Y9, Y7, Y7
+	VBROADCASTSD (CX), Y10
+	VBROADCASTSD (DX), Y11
+	VMAXPD       96(AX), Y10, Y10
+	VBROADCASTSD 8(CX), Y9
+	VMINPD       Y10, Y9, Y10
+	VBROADCASTSD 16(CX), Y9
+	VMULPD       Y9, Y10, Y9
+	VROUNDPD     $0x08, Y9, Y9
+	VBROADCASTSD 24(CX), Y12
+	VMULPD       Y9, Y12, Y12
+	VSUBPD       Y12, Y10, Y10
+	VBROADCASTSD 32(CX), Y12
+	VMULPD       Y9, Y12, Y12
+	VSUBPD       Y12, Y10, Y10
+	VBROADCASTSD 8(DX), Y12
+	VMULPD       Y1, Y2, Y2
+	VADDPD       Y12, Y2, Y2
+	VMULPD       Y4, Y5, Y5
+	VADDPD       Y12, Y5, Y5
+	VMULPD       Y7, Y8, Y8
+	VADDPD       Y12, Y8, Y8
+	VMULPD       Y10, Y11, Y11
+	VADDPD       Y12, Y11, Y11
+	VBROADCASTSD 16(DX), Y12
+	VMULPD       Y1, Y2, Y2
+	VADDPD       Y12, Y2, Y2
+	VMULPD       Y4, Y5, Y5
+	VADDPD       Y12, Y5, Y5
+	VMULPD       Y7, Y8, Y8
+	VADDPD       Y12, Y8, Y8
+	VMULPD       Y10, Y11, Y11
+	VADDPD       Y12, Y11, Y11
+	VBROADCASTSD 24(DX), Y12
+	VMULPD       Y1, Y2, Y2
+	VADDPD       Y12, Y2, Y2
+	VMULPD       Y4, Y5, Y5
+	VADDPD       Y12, Y5, Y5
+	VMULPD       Y7, Y8, Y8
+	VADDPD       Y12, Y8, Y8
+	VMULPD       Y10, Y11, Y11
+	VADDPD       Y12, Y11, Y11
+	VBROADCASTSD 32(DX), Y12
+	VMULPD       Y1, Y2, Y2
+	VADDPD       Y12, Y2, Y2
+	VMULPD       Y4, Y5, Y5
+	VADDPD       Y12, Y5, Y5
+	VMULPD       Y7, Y8, Y8
+	VADDPD       Y12, Y8, Y8
+	VMULPD       Y10, Y11, Y11
+	VADDPD       Y12, Y11, Y11
+	VBROADCASTSD 40(DX), Y12
+	VMULPD       Y1, Y2, Y2
+	VADDPD       Y12, Y2, Y2
+	VMULPD       Y4, Y5, Y5
+	VADDPD       Y12, Y5, Y5
+	VMULPD       Y7, Y8, Y8
+	VADDPD       Y12, Y8, Y8
+	VMULPD       Y10, Y11, Y11
+	VADDPD       Y12, Y11, Y11
+	VBROADCASTSD 48(DX), Y12
+	VMULPD       Y1, Y2, Y2
+	VADDPD       Y12, Y2, Y2
+	VMULPD       Y4, Y5, Y5
+	VADDPD       Y12, Y5, Y5
+	VMULPD       Y7, Y8, Y8
+	VADDPD       Y12, Y8, Y8
+	VMULPD       Y10, Y11, Y11
+	VADDPD       Y12, Y11, Y11
+	VBROADCASTSD 56(DX), Y12
+	VMULPD       Y1, Y2, Y2
+	VADDPD       Y12, Y2, Y2
+	VMULPD       Y4, Y5, Y5
+	VADDPD       Y12, Y5, Y5
+	VMULPD       Y7, Y8, Y8
+	VADDPD       Y12, Y8, Y8
+	VMULPD       Y10, Y11, Y11
+	VADDPD       Y12, Y11, Y11
+	VBROADCASTSD 64(DX), Y12
+	VMULPD       Y1, Y2, Y2
+	VADDPD       Y12, Y2, Y2
+	VMULPD       Y4, Y5, Y5
+	VADDPD       Y12, Y5, Y5
+	VMULPD       Y7, Y8, Y8
+	VADDPD       Y12, Y8, Y8
+	VMULPD       Y10, Y11, Y11
+	VADDPD       Y12, Y11, Y11
+	VBROADCASTSD 72(DX), Y12
+	VMULPD       Y1, Y2, Y2
+	VADDPD       Y12, Y2, Y2
+	VMULPD       Y4, Y5, Y5
+	VADDPD       Y12, Y5, Y5
+	VMULPD       Y7, Y8, Y8
+	VADDPD       Y12, Y8, Y8
+	VMULPD       Y10, Y11, Y11
+	VADDPD       Y12, Y11, Y11
+	VBROADCASTSD 80(DX), Y12
+	VMULPD       Y1, Y2, Y2
+	VADDPD       Y12, Y2, Y2
+	VMULPD       Y4, Y5, Y5
+	VADDPD       Y12, Y5, Y5
+	VMULPD       Y7, Y8, Y8
+	VADDPD       Y12, Y8, Y8
+	VMULPD       Y10, Y11, Y11
+	VADDPD       Y12, Y11, Y11
+	VBROADCASTSD 88(DX), Y12
+	VMULPD       Y1, Y2, Y2
+	VADDPD       Y12, Y2, Y2
+	VMULPD       Y4, Y5, Y5
+	VADDPD       Y12, Y5, Y5
+	VMULPD       Y7, Y8, Y8
+	VADDPD       Y12, Y8, Y8
+	VMULPD       Y10, Y11, Y11
+	VADDPD       Y12, Y11, Y11
+	VBROADCASTSD 96(DX), Y12
+	VMULPD       Y1, Y2, Y2
+	VADDPD       Y12, Y2, Y2
+	VMULPD       Y4, Y5, Y5
+	VADDPD       Y12, Y5, Y5
+	VMULPD       Y7, Y8, Y8
+	VADDPD       Y12, Y8, Y8
+	VMULPD       Y10, Y11, Y11
+	VADDPD       Y12, Y11, Y11
+	VBROADCASTSD 104(DX), Y12
+	VMULPD       Y1, Y2, Y2
+	VADDPD       Y12, Y2, Y2
+	VMULPD       Y4, Y5, Y5
+	VADDPD       Y12, Y5, Y5
+	VMULPD       Y7, Y8, Y8
+	VADDPD       Y12, Y8, Y8
+	VMULPD       Y10, Y11, Y11
+	VADDPD       Y12, Y11, Y11
+	VBROADCASTSD 40(CX), Y1
+	VMULPD       Y0, Y1, Y1
+	VROUNDPD     $0x08, Y1, Y1
+	VSUBPD       Y1, Y0, Y0
+	VBROADCASTSD 48(CX), Y4
+	VADDPD       Y4, Y1, Y1
+	VPSLLQ       $0x34, Y1, Y1
+	VMULPD       Y1, Y2, Y2
+	VBROADCASTSD 48(CX), Y1
+	VADDPD       Y1, Y0, Y0
+	VPSLLQ       $0x34, Y0, Y0
+	VMULPD       Y0, Y2, Y2
+	VMOVUPD      Y2, (AX)
+	VBROADCASTSD 40(CX), Y0
+	VMULPD       Y3, Y0, Y0
+	VROUNDPD     $0x08, Y0, Y0
+	VSUBPD       Y0, Y3, Y3
+	VBROADCASTSD 48(CX), Y1
+	VADDPD       Y1, Y0, Y0
+	VPSLLQ       $0x34, Y0, Y0
+	VMULPD       Y0, Y5, Y5
+	VBROADCASTSD 48(CX), Y0
+	VADDPD       Y0, Y3, Y3
+	VPSLLQ       $0x34, Y3, Y3
+	VMULPD       Y3, Y5, Y5
+	VMOVUPD      Y5, 32(AX)
+	VBROADCASTSD 40(CX), Y0
+	VMULPD       Y6, Y0, Y0
+	VROUNDPD     $0x08, Y0, Y0
+	VSUBPD       Y0, Y6, Y6
+	VBROADCASTSD 48(CX), Y1
+	VADDPD       Y1, Y0, Y0
+	VPSLLQ       $0x34, Y0, Y0
+	VMULPD       Y0, Y8, Y8
+	VBROADCASTSD 48(CX), Y0
+	VADDPD       Y0, Y6, Y6
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y6, Y8, Y8
+	VMOVUPD      Y8, 64(AX)
+	VBROADCASTSD 40(CX), Y0
+	VMULPD       Y9, Y0, Y0
+	VROUNDPD     $0x08, Y0, Y0
+	VSUBPD       Y0, Y9, Y9
+	VBROADCASTSD 48(CX), Y1
+	VADDPD       Y1, Y0, Y0
+	VPSLLQ       $0x34, Y0, Y0
+	VMULPD       Y0, Y11, Y11
+	VBROADCASTSD 48(CX), Y0
+	VADDPD       Y0, Y9, Y9
+	VPSLLQ       $0x34, Y9, Y9
+	VMULPD       Y9, Y11, Y11
+	VMOVUPD      Y11, 96(AX)
+	ADDQ         $0x00000080, AX
+	DECQ         BX
+	JNZ          group
+	VZEROUPPER
+	RET
+
 // func approachAVX512(dst *float64, base *float64, gains *float64, to *float64, from *float64, count int)
 // Requires: AVX, AVX512F
 TEXT ·approachAVX512(SB), NOSPLIT, $0-48
@@ -4359,11 +4599,11 @@ TEXT ·addRowsAVX2(SB), NOSPLIT, $0-48
 source:
 	MOVQ       sources+8(FP), BX
 	MOVQ       starts+24(FP), SI
-	CMPQ       count+16(FP), $0x0c
+	CMPQ       count+16(FP), $0x30
 	JLE        fetched
-	MOVL       48(BX), DI
+	MOVL       192(BX), DI
 	PREFETCHT0 (SI)(DI*4)
-	MOVL       16(BX), DI
+	MOVL       64(BX), DI
 	MOVL       (SI)(DI*4), DI
 	PREFETCHT0 (CX)(DI*4)
 	PREFETCHT0 64(CX)(DI*4)
@@ -4428,11 +4668,11 @@ TEXT ·addFineRowsAVX2(SB), NOSPLIT, $0-48
 source:
 	MOVQ       sources+8(FP), BX
 	MOVQ       starts+24(FP), SI
-	CMPQ       count+16(FP), $0x0c
+	CMPQ       count+16(FP), $0x30
 	JLE        fetched
-	MOVL       48(BX), DI
+	MOVL       192(BX), DI
 	PREFETCHT0 (SI)(DI*4)
-	MOVL       16(BX), DI
+	MOVL       64(BX), DI
 	MOVL       (SI)(DI*4), DI
 	PREFETCHT0 (CX)(DI*4)
 	PREFETCHT0 64(CX)(DI*4)
@@ -4510,11 +4750,11 @@ TEXT ·addAndDepressAVX2(SB), NOSPLIT, $0-64
 source:
 	MOVQ       sources+8(FP), R8
 	MOVQ       starts+24(FP), R9
-	CMPQ       count+16(FP), $0x0c
+	CMPQ       count+16(FP), $0x30
 	JLE        fetched
-	MOVL       48(R8), R10
+	MOVL       192(R8), R10
 	PREFETCHT0 (R9)(R10*4)
-	MOVL       16(R8), R10
+	MOVL       64(R8), R10
 	MOVL       (R9)(R10*4), R10
 	PREFETCHT0 (CX)(R10*4)
 	PREFETCHT0 64(CX)(R10*4)
@@ -4560,9 +4800,9 @@ oneDone:
 	JNZ  source
 	RET
 
-// func potentiateAVX2(weights *int32, sources *uint32, count int, starts *uint32, links *uint32, traces *int32, rate int64, most int64)
+// func potentiateAVX2(weights *int32, sources *uint32, count int, starts *uint32, links *uint32, traces *int32, rate int64, most int64, last int)
 // Requires: CMOV, MMX+
-TEXT ·potentiateAVX2(SB), NOSPLIT, $0-64
+TEXT ·potentiateAVX2(SB), NOSPLIT, $0-72
 	MOVQ weights+0(FP), AX
 	MOVQ links+32(FP), CX
 	MOVQ traces+40(FP), DX
@@ -4572,11 +4812,11 @@ TEXT ·potentiateAVX2(SB), NOSPLIT, $0-64
 source:
 	MOVQ       sources+8(FP), DI
 	MOVQ       starts+24(FP), R8
-	CMPQ       count+16(FP), $0x0c
+	CMPQ       count+16(FP), $0x30
 	JLE        fetched
-	MOVL       48(DI), R9
+	MOVL       192(DI), R9
 	PREFETCHT0 (R8)(R9*4)
-	MOVL       16(DI), R9
+	MOVL       64(DI), R9
 	MOVL       (R8)(R9*4), R9
 	PREFETCHT0 (CX)(R9*8)
 	PREFETCHT0 64(CX)(R9*8)
@@ -4610,6 +4850,76 @@ one:
 	ADDQ    $0x00000001, R9
 	CMPQ    R9, DI
 	JLE     one
+
+oneDone:
+	DECQ count+16(FP)
+	JNZ  source
+	RET
+
+// func potentiateFetchingAVX2(weights *int32, sources *uint32, count int, starts *uint32, links *uint32, traces *int32, rate int64, most int64, last int)
+// Requires: CMOV, MMX+
+TEXT ·potentiateFetchingAVX2(SB), NOSPLIT, $0-72
+	MOVQ weights+0(FP), AX
+	MOVQ links+32(FP), CX
+	MOVQ traces+40(FP), DX
+	MOVQ rate+48(FP), BX
+	MOVQ most+56(FP), SI
+
+source:
+	MOVQ       sources+8(FP), DI
+	MOVQ       starts+24(FP), R8
+	CMPQ       count+16(FP), $0x30
+	JLE        fetched
+	MOVL       192(DI), R9
+	PREFETCHT0 (R8)(R9*4)
+	MOVL       64(DI), R9
+	MOVL       (R8)(R9*4), R9
+	PREFETCHT0 (CX)(R9*8)
+	PREFETCHT0 64(CX)(R9*8)
+	PREFETCHT0 128(CX)(R9*8)
+	PREFETCHT0 192(CX)(R9*8)
+	PREFETCHT0 256(CX)(R9*8)
+	PREFETCHT0 320(CX)(R9*8)
+	PREFETCHT0 384(CX)(R9*8)
+
+fetched:
+	MOVL (DI), DI
+	ADDQ $0x04, sources+8(FP)
+	MOVL (R8)(DI*4), R9
+	MOVL 4(R8)(DI*4), DI
+	MOVQ R9, R8
+	CMPQ count+16(FP), $0x01
+	JLE  chosen
+	MOVQ starts+24(FP), R8
+	MOVQ sources+8(FP), R10
+	MOVL 4(R10), R10
+	MOVL (R8)(R10*4), R8
+
+chosen:
+	LEAQ -1(DI), DI
+	CMPQ R9, DI
+	JG   oneDone
+
+one:
+	CMPQ       R8, last+64(FP)
+	CMOVQGT    last+64(FP), R8
+	MOVL       (CX)(R8*8), R10
+	PREFETCHT0 (AX)(R10*4)
+	INCQ       R8
+	MOVL       (CX)(R9*8), R10
+	MOVL       4(CX)(R9*8), R11
+	MOVL       (DX)(R11*4), R11
+	IMULQ      BX, R11
+	ADDQ       $0x08000000, R11
+	SHRQ       $0x1c, R11
+	MOVL       (AX)(R10*4), R12
+	ADDQ       R12, R11
+	CMPQ       R11, SI
+	CMOVQGT    SI, R11
+	MOVL       R11, (AX)(R10*4)
+	ADDQ       $0x00000001, R9
+	CMPQ       R9, DI
+	JLE        one
 
 oneDone:
 	DECQ count+16(FP)

@@ -54,6 +54,7 @@ func main() {
 	}
 	stepForward()
 	deconvolve()
+	expEach()
 	populationKernels()
 	spikeKernels()
 	settleSmall()

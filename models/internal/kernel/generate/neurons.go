@@ -14,7 +14,8 @@ func spikeKernels() {
 	addRows("addRowsAVX2", 0)
 	addRows("addFineRowsAVX2", fineBits)
 	addAndDepress()
-	potentiate()
+	potentiate("potentiateAVX2", false)
+	potentiate("potentiateFetchingAVX2", true)
 }
 
 func broadcastArgument(name string) reg.VecVirtual {

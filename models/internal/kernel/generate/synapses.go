@@ -67,7 +67,7 @@ func addBundles() {
 // fetches the start of a later row from each of the arrays, whose items take so many bytes. The
 // list is followed on the stack, which leaves the registers to body.
 func eachRow(arrays []reg.Register, bytes uint8, body func(from, to reg.GPVirtual)) {
-	const ahead = 4
+	const ahead = 16
 	count := onStack("count")
 	build.Label("source")
 	sources, starts := argument("sources"), argument("starts")
@@ -154,11 +154,26 @@ func addAndDepress() {
 	build.RET()
 }
 
-func potentiate() {
-	declare("potentiateAVX2", "func(weights *int32, sources *uint32, count int, starts, links *uint32, traces *int32, rate, most int64)")
+// potentiate can fetch the next column's weights, which lie anywhere, while it raises those of one.
+func potentiate(name string, fetches bool) {
+	declare(name, "func(weights *int32, sources *uint32, count int, starts, links *uint32, traces *int32, rate, most int64, last int)")
 	weights, links, traces, rate, most := argument("weights"), argument("links"), argument("traces"), argument("rate"), argument("most")
 	eachRow([]reg.Register{links}, 8, func(from, to reg.GPVirtual) {
+		later := build.GP64()
+		if fetches {
+			build.MOVQ(from, later)
+			build.CMPQ(onStack("count"), operand.U8(1))
+			build.JLE(operand.LabelRef("chosen"))
+			build.MOVL(indexed(argument("starts"), load32(at(argument("sources"), 4)), 4, 0), later.As32())
+			build.Label("chosen")
+		}
 		inGroups("one", 1, from, to, func() {
+			if fetches {
+				build.CMPQ(later, onStack("last"))
+				build.CMOVQGT(onStack("last"), later)
+				build.PREFETCHT0(indexed(weights, load32(indexed(links, later, 8, 0)), 4, 0))
+				build.INCQ(later)
+			}
 			place := indexed(weights, load32(indexed(links, from, 8, 0)), 4, 0)
 			weight := change(traces, rate, load32(indexed(links, from, 8, 4)))
 			build.ADDQ(load32(place), weight)
