@@ -134,3 +134,30 @@ func softmax(scores []float64) {
 		scores[i] /= total
 	}
 }
+
+// softmaxEach is softmax for as many cases as scratch has places. The others have a row for each output.
+func softmaxEach(into, scores, scratch []float64) {
+	cases := len(scratch)
+	copy(scratch, scores)
+	for row := range slices.Chunk(scores[cases:], cases) {
+		for i, score := range row {
+			scratch[i] = max(scratch[i], score)
+		}
+	}
+	for first := 0; first < len(scores); first += cases {
+		row := into[first:][:cases]
+		for i, score := range scores[first:][:cases] {
+			row[i] = score - scratch[i]
+		}
+	}
+	kernel.ExpEach(into)
+	copy(scratch, into)
+	for row := range slices.Chunk(into[cases:], cases) {
+		addScaled(scratch, row, 1)
+	}
+	for row := range slices.Chunk(into, cases) {
+		for i, total := range scratch[:len(row)] {
+			row[i] /= total
+		}
+	}
+}

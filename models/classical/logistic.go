@@ -15,7 +15,7 @@ type regression struct {
 	// byCase holds the standardised training rows with a last column of ones, and byFeature its transpose.
 	byCase, byFeature kernel.Matrix[float32]
 	classes           []int
-	weights           []float64
+	weights, scratch  []float64
 	outputs, stride   int
 	penalty           float64
 }
@@ -24,6 +24,7 @@ type regression struct {
 func fitLogistic(x ridge.Rows, training []int, classes classify.Levels) *ridge.Model {
 	model := &ridge.Model{Mean: meansOf(x, training), Deviation: make([]float64, x.Width), Temperature: 1}
 	r := &regression{weights: balancedWeights(training, classes), outputs: len(classes.Names), stride: x.Width + 1, penalty: 1}
+	r.scratch = make([]float64, len(training))
 	if r.outputs == 2 {
 		r.penalty = 2 // each class holds half of the one vector of weights that two classes need
 	}
@@ -75,16 +76,17 @@ func (r *regression) times(rows []float64, m kernel.Matrix[float32], columns int
 
 // loss also writes its slope along each of the scores, which have a row for each output.
 func (r *regression) loss(parameters, scores, slopes []float64) (loss float64) {
-	cases, probabilities := len(r.classes), make([]float64, r.outputs)
+	cases, own := len(r.classes), r.scratch
+	softmaxEach(slopes, scores, own)
 	for i, class := range r.classes {
-		for output := range probabilities {
-			probabilities[output] = scores[output*cases+i]
-		}
-		softmax(probabilities)
-		loss -= float64(r.weights[i] * kernel.Log(max(probabilities[class], 1e-300)))
-		probabilities[class]--
-		for output, excess := range probabilities {
-			slopes[output*cases+i] = r.weights[i] * excess
+		own[i] = max(slopes[class*cases+i], 1e-300)
+		slopes[class*cases+i]--
+	}
+	kernel.LogEach(own)
+	loss -= dot(r.weights, own)
+	for row := range slices.Chunk(slopes, cases) {
+		for i, weight := range r.weights {
+			row[i] *= weight
 		}
 	}
 	for row := range slices.Chunk(parameters, r.stride) {

@@ -44,99 +44,85 @@ func (s *Stumps) scores(features []float32, into []float64) {
 // and its leaves take a Newton step.
 type booster struct {
 	Stumps
-	x        ridge.Rows
-	training []int
-	columns  []column
-	// sums has each training row's scores so far.
+	*binned
+	// sums has, for each output, each training row's score so far.
 	sums []float64
 	// pulls and curvatures are each training row's weighted derivatives, for the next stump.
 	pulls, curvatures []float64
-}
-
-// column is a feature in bins of about equally many training rows.
-type column struct {
-	bins []uint8
-	// thresholds lie between the bins, and below has the share of the rows' weight under each.
-	thresholds, below []float64
+	histograms        [abreast][256]float64
 }
 
 func newBooster(x ridge.Rows, training []int, weights, start []float64) *booster {
 	rows := len(training)
 	b := &booster{
-		Stumps: Stumps{Mean: meansOf(x, training), Start: start}, x: x, training: training,
-		sums: slices.Repeat(start, rows), pulls: make([]float64, rows), curvatures: make([]float64, rows),
+		Stumps: Stumps{Mean: meansOf(x, training), Start: start}, binned: newBinned(x, training, weights),
+		pulls: make([]float64, rows), curvatures: make([]float64, rows),
 	}
-	sorted := make([]float32, rows)
-	for feature := range x.Width {
-		for i, row := range training {
-			sorted[i] = x.Row(row)[feature]
-		}
-		slices.Sort(sorted)
-		c := column{bins: make([]uint8, rows)}
-		for i, first := 1, 0; i < rows; i++ {
-			if sorted[i] > sorted[i-1] && (i-first)*mostBins >= rows || sorted[i] == sorted[rows-1] && sorted[i] > sorted[i-1] && len(c.thresholds) == 0 {
-				c.thresholds, first = append(c.thresholds, (float64(sorted[i-1])+float64(sorted[i]))/2), i
-			}
-		}
-		c.below = make([]float64, len(c.thresholds)+1)
-		for i, row := range training {
-			bin, _ := slices.BinarySearch(c.thresholds, float64(x.Row(row)[feature]))
-			c.bins[i] = uint8(bin)
-			c.below[bin] += weights[i] / float64(rows)
-		}
-		for bin := range c.thresholds {
-			c.below[bin+1] += c.below[bin]
-		}
-		b.columns = append(b.columns, c)
+	for _, score := range start {
+		b.sums = append(b.sums, slices.Repeat([]float64{score}, rows)...)
 	}
 	return b
 }
 
-// split returns the stump that explains most of the pulls, without its leaves.
-func (b *booster) split() (best Stump, found bool) {
+// tally sums the pulls in each bin of some neighbouring features.
+func (b *booster) tally(bins [][abreast]uint8) {
+	h, pulls := &b.histograms, b.pulls[:len(bins)]
+	for i := range h {
+		clear(h[i][:mostBins+1])
+	}
+	for i, pull := range pulls {
+		row := &bins[i]
+		h[0][row[0]] += pull
+		h[1][row[1]] += pull
+		h[2][row[2]] += pull
+		h[3][row[3]] += pull
+	}
+}
+
+// split returns the feature, and the last bin below the cut, that explain most of the pulls.
+func (b *booster) split() (feature, last int, found bool) {
 	var total, greatest float64
 	for _, pull := range b.pulls {
 		total += pull
 	}
-	var histogram [256]float64
-	for feature, c := range b.columns {
-		clear(histogram[:len(c.below)])
-		for i, bin := range c.bins[:len(b.pulls)] {
-			histogram[bin] += b.pulls[i]
+	for i, c := range b.columns {
+		if i%abreast == 0 {
+			b.tally(b.bins[i/abreast])
 		}
-		sum := 0.0
-		for bin, threshold := range c.thresholds {
+		sum, histogram := 0.0, b.histograms[i%abreast][:len(c.thresholds)]
+		for bin, below := range c.below[:len(histogram)] {
 			sum += histogram[bin]
-			excess, spread := sum-float64(c.below[bin]*total), c.below[bin]*(1-c.below[bin])
+			excess, spread := sum-float64(below*total), below*(1-below)
 			if excess*excess > greatest*spread {
-				best, greatest = Stump{Feature: feature, Threshold: threshold}, excess*excess/spread
+				feature, last, greatest = i, bin, excess*excess/spread
 			}
 		}
 	}
-	return best, greatest > 0
+	return feature, last, greatest > 0
 }
 
 // grow adds a stump to an output, unless no split helps.
 func (b *booster) grow(output int, rate float64) {
-	stump, found := b.split()
+	feature, last, found := b.split()
 	if !found {
 		return
 	}
-	var pulls, curvatures [2]float64
-	for i, row := range b.training {
-		side := 0
-		if float64(b.x.Row(row)[stump.Feature]) > stump.Threshold {
-			side = 1
-		}
-		pulls[side] += b.pulls[i]
-		curvatures[side] += b.curvatures[i]
+	bins := b.bins[feature/abreast]
+	side := func(row int) uint { return uint(last-int(bins[row][uint(feature)%abreast])) >> 63 } // a branch would be a coin toss
+	var pulls, curvatures, leaves [2]float64
+	for row, pull := range b.pulls {
+		pulls[side(row)] += pull
+		curvatures[side(row)] += b.curvatures[row]
 	}
 	const leastCurvature = 1e-9
-	stump.Output, stump.Below, stump.Above = output, rate*pulls[0]/max(curvatures[0], leastCurvature), rate*pulls[1]/max(curvatures[1], leastCurvature)
-	for i, row := range b.training {
-		b.sums[i*len(b.Start)+output] += stump.value(b.x.Row(row))
+	for i := range leaves {
+		leaves[i] = rate * pulls[i] / max(curvatures[i], leastCurvature)
 	}
-	b.Stumps.Stumps = append(b.Stumps.Stumps, stump)
+	sums := b.sums[output*len(bins):][:len(bins)]
+	for row := range sums {
+		sums[row] += leaves[side(row)]
+	}
+	b.Stumps.Stumps = append(b.Stumps.Stumps, Stump{output, feature, b.columns[feature].thresholds[last], leaves[0], leaves[1]})
 }
 
 // boostClasses lowers the class-balanced cross-entropy. Two classes need stumps only for the second.
@@ -147,19 +133,16 @@ func boostClasses(x ridge.Rows, training []int, classes classify.Levels) *Stumps
 	if outputs == 2 {
 		first, rate = 1, shrinkage
 	}
-	probabilities := make([]float64, len(b.sums))
+	probabilities, truths, scratch := make([]float64, len(b.sums)), make([]float64, len(b.sums)), make([]float64, len(training))
+	for i, row := range training {
+		truths[classes.Of[row]*len(training)+i] = 1
+	}
 	for range rounds {
-		copy(probabilities, b.sums)
-		for scores := range slices.Chunk(probabilities, outputs) {
-			softmax(scores)
-		}
+		softmaxEach(probabilities, b.sums, scratch)
 		for output := first; output < outputs; output++ {
-			for i, row := range training {
-				p, truth := probabilities[i*outputs+output], 0.0
-				if classes.Of[row] == output {
-					truth = 1
-				}
-				b.pulls[i], b.curvatures[i] = weights[i]*(truth-p), weights[i]*p*(1-p)
+			for i, weight := range weights {
+				p, truth := probabilities[output*len(weights)+i], truths[output*len(weights)+i]
+				b.pulls[i], b.curvatures[i] = weight*(truth-p), weight*p*(1-p)
 			}
 			b.grow(output, rate)
 		}

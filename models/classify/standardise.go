@@ -16,33 +16,49 @@ func (c *Cases) Fit(rows []int) Standardiser { return standardiserOf(c.Features,
 
 func standardiserOf(features []Feature, rows []int) Standardiser {
 	s := Standardiser{make([]float32, len(features)), make([]float32, len(features))}
-	for i, feature := range features {
-		// Welford's update leaves a constant feature exactly no spread.
-		var count, mean, squares float64
+	// Each update waits for a division, so several features take turns.
+	const abreast = 8
+	for first := 0; first < len(features); first += abreast {
+		var all [abreast]moments
+		some := features[first:min(first+abreast, len(features))]
 		for _, row := range rows {
-			if value := feature.Values[row]; !math.IsNaN(value) {
-				count++
-				change := value - mean
-				mean += change / count
-				squares += float64(change * (value - mean))
+			for i := range some {
+				all[i].add(some[i].Values[row])
 			}
 		}
-		s.Mean[i] = float32(mean)
-		if squares > 0 && feature.Indicator {
-			s.Deviation[i] = 1
-		} else if squares > 0 {
-			s.Deviation[i] = float32(math.Sqrt(squares / count))
+		for i, m := range all[:len(some)] {
+			s.Mean[first+i] = float32(m.mean)
+			if m.squares > 0 && some[i].Indicator {
+				s.Deviation[first+i] = 1
+			} else if m.squares > 0 {
+				s.Deviation[first+i] = float32(math.Sqrt(m.squares / m.count))
+			}
 		}
 	}
 	return s
 }
 
+type moments struct{ count, mean, squares float64 }
+
+// add is Welford's update, which leaves a constant feature exactly no spread.
+func (m *moments) add(value float64) {
+	if !math.IsNaN(value) {
+		m.count++
+		change := value - m.mean
+		m.mean += change / m.count
+		m.squares += float64(change * (value - m.mean))
+	}
+}
+
 // Standardise returns every row of some features, of which there is at least one.
 func Standardise(features []Feature, s Standardiser) ridge.Rows {
 	x := ridge.Rows{Width: len(features), Values: make([]float32, len(features)*len(features[0].Values))}
-	for i, feature := range features {
-		for row, value := range feature.Values {
-			x.Row(row)[i] = s.Apply(i, value)
+	const band = 64 // rows that stay in cache
+	for first, rows := 0, len(features[0].Values); first < rows; first += band {
+		for i := range features {
+			for row, value := range features[i].Values[first:min(first+band, rows)] {
+				x.Values[(first+row)*x.Width+i] = s.Apply(i, value)
+			}
 		}
 	}
 	return x
@@ -60,5 +76,10 @@ func (s Standardiser) Apply(feature int, value float64) float32 {
 	if math.IsNaN(value) || s.Deviation[feature] == 0 {
 		return 0
 	}
-	return float32(min(max((value-float64(s.Mean[feature]))/float64(s.Deviation[feature]), -largestValue), largestValue))
+	if value = (value - float64(s.Mean[feature])) / float64(s.Deviation[feature]); value > largestValue {
+		return largestValue
+	} else if value < -largestValue {
+		return -largestValue
+	}
+	return float32(value)
 }
