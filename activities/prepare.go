@@ -20,6 +20,13 @@ func (a *Activities) PrepareInputs(ctx context.Context, block Block) (Done, erro
 		if stored, err := a.library.has(ctx, preparation.Key); stored || err != nil {
 			return false, err
 		}
+		if preparation.Recipe.AsRead {
+			content, err := a.library.objects.Load(ctx, preparation.From)
+			if err != nil {
+				return false, lost(err)
+			}
+			return true, a.library.objects.Save(ctx, preparation.Key, content)
+		}
 		prepared, err := a.library.needTable(ctx, preparation.From)
 		if err != nil {
 			return false, err

@@ -9,12 +9,12 @@ import (
 )
 
 // decode reads the surveyed rows into columns.
-func (s *survey) decode(path string, decimal byte) (*dataset.Table, error) {
+func (s *survey) decode(decimal byte) (*dataset.Table, error) {
 	table := s.allocate()
 	known := map[string]string{} // categories repeat, so each is cleaned and stored once
 	rows := s.body
 	for row := 0; rows.next(); row++ {
-		table.Places[row] = place(path, rows.line)
+		table.Lines[row] = int32(rows.line)
 		for i := range table.Columns {
 			column, cell := &table.Columns[i], rows.cells[s.columns[i].index]
 			if column.Text != nil {
@@ -37,7 +37,7 @@ func (s *survey) allocate() *dataset.Table {
 	if stride%(2*cacheLine) == 0 {
 		stride += cacheLine
 	}
-	table := &dataset.Table{Columns: make([]dataset.Column, len(s.columns)), Places: make([]string, s.rows)}
+	table := &dataset.Table{Columns: make([]dataset.Column, len(s.columns)), Lines: make([]int32, s.rows)}
 	var numeric []*dataset.Column
 	for i, column := range s.columns {
 		table.Columns[i].Name = column.name

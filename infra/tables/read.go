@@ -4,7 +4,9 @@ package tables
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/lesionlab/lesionlab/infra/files"
 	"github.com/lesionlab/lesionlab/models/dataset"
@@ -50,8 +52,6 @@ func ReadFrom(path files.Path, options ReadOptions) (*dataset.Table, error) {
 	return table, nil
 }
 
-// parse passes over the rows twice. The first pass settles what each column holds, so that the
-// second allocates exactly the result and never has to revise a value.
 func parse(path, text string, options ReadOptions) (*dataset.Table, error) {
 	decimal, known := map[string]byte{"": 0, "point": '.', "comma": ','}[options.Decimal]
 	if !known {
@@ -64,14 +64,38 @@ func parse(path, text string, options ReadOptions) (*dataset.Table, error) {
 	if options.RowNames && layout.names[0] == "" {
 		layout.names[0] = "row"
 	}
-	survey, err := surveyRows(layout)
+	table, err := decodeRows(layout, decimal)
 	if err != nil {
 		return nil, err
 	}
-	if decimal, err = survey.decimalMark(decimal); err != nil {
+	table.File = path
+	return table, nil
+}
+
+func decodeRows(l *layout, stated byte) (*dataset.Table, error) {
+	if table := decodeRegular(l, stated); table != nil {
+		return table, nil
+	}
+	return decodeSurveyed(l, stated)
+}
+
+// decodeSurveyed passes over the rows twice. The first pass settles what each column holds, so that
+// the second allocates exactly the result and never has to revise a value.
+func decodeSurveyed(l *layout, stated byte) (*dataset.Table, error) {
+	s, decimal, err := surveyColumns(l, stated)
+	if err != nil {
 		return nil, err
 	}
-	return survey.decode(path, decimal)
+	return s.decode(decimal)
+}
+
+func surveyColumns(l *layout, stated byte) (s *survey, decimal byte, err error) {
+	if s, err = surveyRows(l); err != nil {
+		return nil, 0, err
+	}
+	s.columns = slices.DeleteFunc(s.columns, func(c columnSurvey) bool { return strings.HasPrefix(c.name, spareMark) })
+	decimal, err = s.decimalMark(stated)
+	return s, decimal, err
 }
 
 // lineError is a fault on one line of a file.

@@ -226,8 +226,8 @@ func TestReadRefusesWhatIsNoTable(t *testing.T) {
 func TestPlacesCountEveryLine(t *testing.T) {
 	table, err := parse("t.csv", "sep=,\r\nTitle\n\na,b\n\"x\r\ny\",1\r\n\r\nz,2", ReadOptions{})
 	must(t, err)
-	if want := []string{"t.csv:5", "t.csv:8"}; !slices.Equal(table.Places, want) {
-		t.Errorf("got %v, want %v", table.Places, want)
+	if want := []string{"t.csv:5", "t.csv:8"}; !slices.Equal([]string{table.Place(0), table.Place(1)}, want) {
+		t.Errorf("got %v, want %v", table.Lines, want)
 	}
 }
 
@@ -311,8 +311,8 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if table.Rows() == 0 || len(table.Places) != table.Rows() {
-			t.Fatalf("%d rows and %d places", table.Rows(), len(table.Places))
+		if table.Rows() == 0 || len(table.Lines) != table.Rows() {
+			t.Fatalf("%d rows and %d places", table.Rows(), len(table.Lines))
 		}
 		for _, column := range table.Columns {
 			infinite := slices.ContainsFunc(column.Numbers, func(x float64) bool { return math.IsInf(x, 0) })

@@ -5,11 +5,13 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/lesionlab/lesionlab/models/dataset"
 )
 
-// decodeRegular reads in one pass a table whose rows are all like its first ones, as a recorder's
+// decodeRegular reads in one pass a table whose rows are all like its first ones, as a program's
 // are. It gives up, returning nil, at anything that the two passes might judge otherwise.
-func decodeRegular(l *layout, stated byte) *Signals {
+func decodeRegular(l *layout, stated byte) *dataset.Table {
 	s, decimal := surveyHead(l, stated)
 	if s == nil {
 		return nil
@@ -19,39 +21,40 @@ func decodeRegular(l *layout, stated byte) *Signals {
 		return nil
 	}
 	r := regularRows{layout: l, decimal: decimal, known: map[string]string{}, numbers: make([][]float64, width), texts: make([][]string, width)}
-	signals := &Signals{Table: s.allocate(), HasHeader: l.headerLine > 0}
+	table, row := s.allocate(), 0
 	for i, column := range s.columns {
-		r.numbers[column.index], r.texts[column.index] = signals.Columns[i].Numbers, signals.Columns[i].Text
+		r.numbers[column.index], r.texts[column.index] = table.Columns[i].Numbers, table.Columns[i].Text
 	}
 	last := l.body
 	for at, line := 0, l.body.linesRead+1; at < len(text); line++ {
 		if text[at] != '\r' && text[at] != '\n' {
 			last.rest = text[at:]
-			if len(signals.lines) == s.rows {
+			if row == s.rows {
 				return nil
 			}
-			if at = r.read(text, at, len(signals.lines)); at < 0 {
+			if at = r.read(text, at, row); at < 0 {
 				return nil
 			}
-			signals.lines = append(signals.lines, line)
+			table.Lines[row] = int32(line)
+			row++
 		}
 		if strings.HasPrefix(text[at:], "\r\n") {
 			at++
 		}
 		at++
 	}
-	if s.rows, last.cells = len(signals.lines), nil; !last.next() || s.checkFooter(last.cells, 0) != nil {
+	if s.rows, last.cells = row, nil; !last.next() || s.checkFooter(last.cells, 0) != nil || s.checkUnits() != nil {
 		return nil
 	}
-	signals.Places = signals.Places[:s.rows]
-	for i := range signals.Columns {
-		if column := &signals.Columns[i]; column.IsText() {
+	table.Lines = table.Lines[:s.rows]
+	for i := range table.Columns {
+		if column := &table.Columns[i]; column.IsText() {
 			column.Text = column.Text[:s.rows]
 		} else {
 			column.Numbers = column.Numbers[:s.rows]
 		}
 	}
-	return signals
+	return table
 }
 
 // surveyHead surveys the first rows. The decimal mark is 0 if they leave it open.
@@ -60,7 +63,7 @@ func surveyHead(l *layout, stated byte) (*survey, byte) {
 	for n := 0; n < sampleRows && rows.next(); n++ {
 	}
 	head.body.rest = l.body.rest[:len(l.body.rest)-len(rows.rest)]
-	s, decimal, err := surveySignals(&head, stated)
+	s, decimal, err := surveyColumns(&head, stated)
 	if err != nil || l.body.separator == ' ' || l.body.separator == noSeparator {
 		return nil, 0
 	}
@@ -117,7 +120,7 @@ func (r *regularRows) readCell(cell string, column, row int) (ok bool) {
 		return false
 	case r.texts[column] != nil:
 		r.texts[column][row] = textValue(cell, r.known)
-		return true
+		return r.keepText[column] || !classify(cell).isNumber() // enough numbers would outvote the words
 	case r.numbers[column] == nil: // a spare column, a row index or an empty margin
 		return cell == "" || r.keepText[column] || column == 0 && r.headerLine > 0
 	}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/lesionlab/lesionlab/models/dataset"
 )
 
 // FuzzRegularRows requires that one pass, where it does not give up, agrees with two.
@@ -12,9 +14,14 @@ func FuzzRegularRows(f *testing.F) {
 		"a,b,event\n" + strings.Repeat("-1.250, 3,\n", sampleRows),
 		";a;b\r\n" + strings.Repeat("0;1,5;2\r\n", sampleRows),
 		strings.Repeat("1\t20\t\n", sampleRows),
+		"a,b,dose\n" + strings.Repeat("1,2,5 mg\n", sampleRows),
+	}
+	doses := ""
+	for dose := range 2 * mostDoses {
+		doses += fmt.Sprintf("1,2,%d mg\n", dose)
 	}
 	for head := range heads {
-		for _, tail := range []string{"", "1,2\n\n-0.5,1e3,go", "7;-3,125;NaN\r\n", "1.234\t5\t\n", "1\t5\t7\n", "1,2,Total\n", ",,\n4,5,\"x\"\n"} {
+		for _, tail := range []string{"", "1,2\n\n-0.5,1e3,go", "7;-3,125;NaN\r\n", "1.234\t5\t\n", "1\t5\t7\n", "1,2,Total\n", ",,\n4,5,\"x\"\n", doses, strings.Repeat("1,2,3\n", 2*sampleRows)} {
 			f.Add(uint8(head), tail)
 		}
 	}
@@ -31,18 +38,18 @@ func FuzzRegularRows(f *testing.F) {
 			}
 			return
 		}
-		want, err := decodeSignals(l, 0)
+		want, err := decodeSurveyed(l, 0)
 		if err != nil {
 			t.Fatal(err)
 		}
 		// Adding 0 makes -0 and 0 alike.
-		spell := func(s *Signals) string {
+		spell := func(s *dataset.Table) string {
 			for _, column := range s.Columns {
 				for i := range column.Numbers {
 					column.Numbers[i] += 0
 				}
 			}
-			return fmt.Sprintf("%#v %s", s.Columns, s.Line(s.Rows()-1))
+			return fmt.Sprintf("%#v %d", s.Columns, s.Lines)
 		}
 		if got, want := spell(got), spell(want); got != want {
 			t.Fatalf("%s\nwant %s", got, want)

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/lesionlab/lesionlab/infra/files"
@@ -29,8 +28,6 @@ type Signals struct {
 	// Comments are the lines near the top that begin with %.
 	Comments  []string
 	HasHeader bool
-	// lines, if set, stands in for Places, which cost more to spell than a row does to read.
-	lines []int
 }
 
 var percentComment = regexp.MustCompile(`(?m)(?:^|\r)[ \t,;]*"?(%[^\r\n]*)`)
@@ -50,12 +47,7 @@ func ReadSignals(path files.Path, options SignalOptions) (*Signals, error) {
 }
 
 // Line returns where a row came from, as "line 12".
-func (s *Signals) Line(row int) string {
-	if s.lines != nil {
-		return fmt.Sprint("line ", s.lines[row])
-	}
-	return "line " + strings.TrimPrefix(s.Places[row], ":")
-}
+func (s *Signals) Line(row int) string { return fmt.Sprint("line ", s.Lines[row]) }
 
 func parseSignals(text string, options SignalOptions) (*Signals, error) {
 	decimal, known := map[string]byte{"": 0, "point": '.', "comma": ','}[options.Decimal]
@@ -67,32 +59,11 @@ func parseSignals(text string, options SignalOptions) (*Signals, error) {
 	if err != nil {
 		return nil, err
 	}
-	signals := decodeRegular(l, decimal)
-	if signals == nil {
-		if signals, err = decodeSignals(l, decimal); err != nil {
-			return nil, err
-		}
-	}
-	signals.Comments = comments
-	return signals, nil
-}
-
-func decodeSignals(l *layout, stated byte) (*Signals, error) {
-	survey, decimal, err := surveySignals(l, stated)
+	table, err := decodeRows(l, decimal)
 	if err != nil {
 		return nil, err
 	}
-	table, err := survey.decode("", decimal)
-	return &Signals{Table: table, HasHeader: l.headerLine > 0}, err
-}
-
-func surveySignals(l *layout, stated byte) (s *survey, decimal byte, err error) {
-	if s, err = surveyRows(l); err != nil {
-		return nil, 0, err
-	}
-	s.columns = slices.DeleteFunc(s.columns, func(c columnSurvey) bool { return strings.HasPrefix(c.name, spareMark) })
-	decimal, err = s.decimalMark(stated)
-	return s, decimal, err
+	return &Signals{table, comments, l.headerLine > 0}, nil
 }
 
 // withoutComments empties the comments' lines, so that the others keep their numbers.

@@ -80,5 +80,9 @@ func checkText(text string) error {
 }
 
 func lineEnds(text string) int {
-	return strings.Count(text, "\n") + strings.Count(text, "\r") - strings.Count(text, "\r\n")
+	ends := strings.Count(text, "\n")
+	if returns := strings.Count(text, "\r"); returns > 0 {
+		ends += returns - strings.Count(text, "\r\n")
+	}
+	return ends
 }

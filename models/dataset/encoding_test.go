@@ -17,10 +17,11 @@ func drawTable(t *rapid.T) *dataset.Table {
 	rows := rapid.IntRange(1, 6).Draw(t, "rows")
 	table := &dataset.Table{Width: rapid.IntRange(0, 3).Draw(t, "width"), Height: rapid.IntRange(0, 3).Draw(t, "height")}
 	pixel := rapid.SampledFrom([]float64{0, 1, '\n', 255})
+	narrow := rapid.SampledFrom([]float64{0, -1, 0.5, 1 << 24, 1<<24 + 1})
 	awkward := rapid.OneOf(pixel, rapid.Float64(), rapid.SampledFrom([]float64{-1, 256, 0.5, math.NaN(), math.Inf(1)}))
 	for range rapid.IntRange(1, 5).Draw(t, "columns") {
 		column := dataset.Column{Name: rapid.String().Draw(t, "name")}
-		if number := rapid.SampledFrom([]*rapid.Generator[float64]{nil, pixel, awkward}).Draw(t, "kind"); number == nil {
+		if number := rapid.SampledFrom([]*rapid.Generator[float64]{nil, pixel, narrow, awkward}).Draw(t, "kind"); number == nil {
 			column.Text = rapid.SliceOfN(rapid.String(), rows, rows).Draw(t, "text")
 		} else {
 			column.Numbers = rapid.SliceOfN(number, rows, rows).Draw(t, "numbers")

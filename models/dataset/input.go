@@ -9,7 +9,7 @@ import (
 )
 
 // Revision enters the keys of prepared inputs. Raise it whenever Prepare's output changes.
-const Revision = 1
+const Revision = 2
 
 // Input is data that a study names, with what is done to it before any model sees it.
 type Input struct {
@@ -79,7 +79,7 @@ func (r Recipe) Prepare(table *Table) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	prepared := &Table{Columns: []Column{labels}, Width: table.Width, Height: table.Height, Places: table.Places}
+	prepared := &Table{Columns: []Column{labels}, Width: table.Width, Height: table.Height, Places: table.Places, File: table.File, Lines: table.Lines}
 	for _, column := range values {
 		bits := make([]float64, len(column.Numbers))
 		for row, value := range column.Numbers {

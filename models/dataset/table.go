@@ -20,9 +20,11 @@ type Table struct {
 	// Cohort holds recordings, which have no Columns. Once they are prepared, any features of their
 	// cases are the only array.
 	Cohort *cohort.Cohort
-	// Places says where each row came from, as "digits.csv:12" or "faces/ada.png". It serves
-	// messages only and is never stored.
+	// Places names each row's file, or Lines gives each row's line in the one File. They serve
+	// messages only and are never stored.
 	Places []string
+	File   string
+	Lines  []int32
 }
 
 // Array is a named tensor in row-major order.
@@ -76,11 +78,18 @@ func (t *Table) Find(name string) int {
 	return found
 }
 
+// Place says where a row came from, as "digits.csv:12" or "faces/ada.png".
+func (t *Table) Place(row int) string {
+	switch {
+	case row < len(t.Lines):
+		return fmt.Sprintf("%s:%d", t.File, t.Lines[row])
+	case row < len(t.Places):
+		return t.Places[row]
+	}
+	return fmt.Sprintf("row %d", row+1)
+}
+
 // Errorf reports a mistake in one row, starting with its place.
 func (t *Table) Errorf(row int, format string, arguments ...any) error {
-	place := fmt.Sprintf("row %d", row+1)
-	if row < len(t.Places) {
-		place = t.Places[row]
-	}
-	return fmt.Errorf("%s: %s", place, fmt.Sprintf(format, arguments...))
+	return fmt.Errorf("%s: %s", t.Place(row), fmt.Sprintf(format, arguments...))
 }

@@ -55,7 +55,7 @@ func readRows(table *dataset.Table, source string) (r rows[float64], err error) 
 	return rows[float64]{source, values[0], values[1], values[2], values[3], table.Errorf}, nil
 }
 
-func (r rows[T]) check(sources, neurons int) error {
+func (r *rows[T]) check(sources, neurons int) error {
 	for row, pre := range r.pre {
 		switch {
 		case !isWhole(float64(pre), 0, sources-1):
@@ -71,7 +71,7 @@ func (r rows[T]) check(sources, neurons int) error {
 	return nil
 }
 
-func (r rows[T]) group(sources, neurons int) (*links, error) {
+func (r *rows[T]) group(sources, neurons int) (*links, error) {
 	if err := r.check(sources, neurons); err != nil {
 		return nil, err
 	}
@@ -79,11 +79,20 @@ func (r rows[T]) group(sources, neurons int) (*links, error) {
 	if slices.ContainsFunc(r.delay, func(delay T) bool { return delay > 1 }) {
 		l.delays = make([]uint8, len(r.pre))
 	}
-	for _, pre := range r.pre {
+	ordered, last := true, -1
+	for row, pre := range r.pre {
 		l.starts[int(pre)+1]++
+		link := int(pre)*neurons + int(r.post[row])
+		ordered, last = ordered && link > last, link
 	}
 	for source := range sources {
 		l.starts[source+1] += l.starts[source]
+	}
+	if ordered { // as programs write them
+		for row := range r.pre {
+			r.put(l, row, row)
+		}
+		return l, nil
 	}
 	next := slices.Clone(l.starts)
 	for row, pre := range r.pre {
@@ -102,17 +111,21 @@ func (r rows[T]) group(sources, neurons int) (*links, error) {
 			if i > 0 && key>>32 == keys[i-1]>>32 {
 				return nil, r.errorf(row, "the link from %s %d to post %d is given twice", r.source, source, key>>32)
 			}
-			l.targets[at], l.weights[at] = uint32(key>>32), float32(r.weight[row])
-			if l.delays != nil {
-				l.delays[at] = uint8(r.delay[row])
-			}
+			r.put(l, at, row)
 		}
 	}
 	return l, nil
 }
 
+func (r *rows[T]) put(l *links, at, row int) {
+	l.targets[at], l.weights[at] = uint32(r.post[row]), float32(r.weight[row])
+	if l.delays != nil {
+		l.delays[at] = uint8(r.delay[row])
+	}
+}
+
 // network groups links between neurons. A neuron inhibits if it is marked or its weights are negative.
-func (r rows[T]) network(neurons int, marked []float32) (*links, error) {
+func (r *rows[T]) network(neurons int, marked []float32) (*links, error) {
 	l, err := r.group(neurons, neurons)
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package cube
 import (
 	"math"
 
+	"github.com/lesionlab/lesionlab/models/internal/kernel"
 	"github.com/lesionlab/lesionlab/models/random"
 	"github.com/lesionlab/lesionlab/models/settings"
 	"github.com/lesionlab/lesionlab/models/spiking/engine"
@@ -76,7 +77,7 @@ func (c *Cube) checkDelays() error {
 func (c *Cube) Wire(source random.Source) *engine.Wiring {
 	w := &engine.Wiring{
 		Neurons: c.Neurons, Inputs: c.Inputs, Inhibitory: make([]bool, c.Neurons), Starts: make([]uint32, 1, c.Neurons+c.Inputs+1),
-		Targets: make([]uint32, 0, c.Synapses), Weights: make([]float32, 0, c.Synapses),
+		Targets: kernel.Make[uint32](c.Synapses)[:0], Weights: make([]float32, 0, c.Synapses),
 	}
 	if c.Neurons == 0 {
 		w.Starts = w.Starts[:c.Inputs+1]
