@@ -72,9 +72,6 @@ func (e *Engine) resetCells(options *RunOptions) error {
 	if e.config.Neuron.Kind == Receptors {
 		c.receptors = zeroed(c.receptors, neurons)
 	}
-	for range options.Probes {
-		c.traces = append(c.traces, make([]float32, options.Steps))
-	}
 	if options.Modulator == nil {
 		c.membranes = append(c.membranes[:0], e.membrane(baseline))
 		return nil
@@ -153,11 +150,8 @@ func (e *Engine) stepCells(step int, options *RunOptions) error {
 		e.integrate(step, arriving)
 	}
 	clear(arriving)
-	unit := 1 / e.scale / float64(int(1)<<e.extraBits())
 	for probe, neuron := range options.Probes {
-		if e.living[neuron/64]>>(neuron%64)&1 != 0 {
-			c.traces[probe][step] = float32(float64(c.potentials[neuron]) * unit)
-		}
+		e.trace(probe, neuron, step, c.potentials[neuron])
 	}
 	if options.OnlyForced {
 		clear(e.crossed)

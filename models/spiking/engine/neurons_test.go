@@ -31,9 +31,26 @@ func TestSlowLeakIsNotSwallowed(t *testing.T) {
 
 func TestEndlessInhibitionDoesNotWrap(t *testing.T) {
 	e := build(t, wire(1, 1, synapse{1, 0, -7000}), Config{Neuron: NeuronSettings{Decay: new(1.0)}})
-	for _, options := range []RunOptions{{}, {Probes: []int{0}}} {
+	for _, options := range []RunOptions{{}, {Modulator: &steady{factors: []Factors{baseline}}}} {
 		if a := run(t, e, noise(1, 1, 100, 1), options); len(a.Fired) > 0 {
 			t.Errorf("an inhibited neuron fired %d times", len(a.Fired))
+		}
+	}
+}
+
+func TestTracesAreTheSameWithAndWithoutVectors(t *testing.T) {
+	w, input, probes := cube(), noise(1, 152, 100, 0.1), make([]int, 300)
+	for i := range probes {
+		probes[i] = i
+	}
+	for _, n := range []NeuronSettings{{}, {Refractory: new(0), Current: 0.2}} {
+		e := build(t, w, Config{Neuron: n})
+		must(t, e.SetWeights(w.Weights, []uint32{7, 90}))
+		run(t, e, input, RunOptions{Probes: probes})
+		got := slices.Concat(e.Traces()...)
+		run(t, e, input, RunOptions{Probes: probes, Modulator: &steady{factors: []Factors{baseline}}})
+		if slices.Max(got) == 0 || !slices.Equal(got, slices.Concat(e.Traces()...)) {
+			t.Errorf("the traces of %+v differ", n)
 		}
 	}
 }

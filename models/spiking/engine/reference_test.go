@@ -106,7 +106,7 @@ func TestEveryPathEqualsTheReference(t *testing.T) {
 		run(t, e, noise(seed, w.Inputs, steps, 0.3), RunOptions{Learn: true})
 		must(t, e.SetWeights(w.Weights, lost))
 		unchanged := &steady{factors: []Factors{baseline}}
-		for i, options := range []RunOptions{{}, {Learn: true}, {}, {Modulator: unchanged}, {Learn: true, Probes: []int{0}}, {}} {
+		for i, options := range []RunOptions{{}, {Learn: true}, {}, {Modulator: unchanged}, {Learn: true, Modulator: unchanged}, {}} {
 			input := noise(seed+uint64(i), w.Inputs, steps, 0.15)
 			want := reference(w, weights, plastic, lost, c, input, options.Learn && c.STDP != nil)
 			if !same(run(t, e, input, options), want) {

@@ -54,7 +54,7 @@ func (e *Engine) Run(input encode.Trains, options RunOptions) (*Activity, error)
 			if !plainSynapses {
 				e.post.collect(step, e.potentials)
 			}
-			e.stepPlainNeurons(step, &membrane)
+			e.stepPlainNeurons(step, &membrane, options.Probes)
 		} else if err := e.stepCells(step, &options); err != nil {
 			return nil, err
 		}
@@ -123,6 +123,9 @@ func (e *Engine) checkRun(input encode.Trains, options *RunOptions) error {
 func (e *Engine) reset(options *RunOptions, plainNeurons, plainSynapses, learns bool) error {
 	e.activity = Activity{e.wiring.Neurons, e.activity.Fired[:0], e.activity.Ends[:0]}
 	e.cells.traces, e.learning.isEligible = nil, false
+	for range options.Probes {
+		e.cells.traces = append(e.cells.traces, make([]float32, options.Steps))
+	}
 	if learns {
 		e.startLearning()
 	}
@@ -138,18 +141,21 @@ func (e *Engine) reset(options *RunOptions, plainNeurons, plainSynapses, learns 
 func (e *Engine) hasPlainNeurons(options *RunOptions) bool {
 	n := &e.config.Neuron
 	return n.Kind != Receptors && orOne(n.PI) == 1 && e.extraBits() == 0 &&
-		options.Modulator == nil && options.Forced == nil && !options.OnlyForced && len(options.Probes) == 0
+		options.Modulator == nil && options.Forced == nil && !options.OnlyForced
 }
 
 // stepPlainNeurons finds the neurons at threshold and then leaks all of them ahead of the next
 // step, so that spikes can be added in place. Those that fired lately are first put back to 0,
 // which spares refractory counters.
-func (e *Engine) stepPlainNeurons(step int, m *membrane) {
+func (e *Engine) stepPlainNeurons(step int, m *membrane, probes []int) {
 	resting := e.activity.Fired
 	if before := step - 1 - *e.config.Neuron.Refractory; before >= 0 {
 		resting = resting[e.activity.Ends[before]:]
 	}
 	kernel.Fill(e.potentials, resting, 0)
+	for probe, neuron := range probes {
+		e.trace(probe, neuron, step, int64(max(e.potentials[neuron], kernel.LeastPotential)))
+	}
 	kernel.Leak(e.potentials, e.crossed, int32(m.decay), int32(m.drive), int32(m.threshold))
 }
 
@@ -164,6 +170,14 @@ func (e *Engine) separate(sources []uint32, neurons int) (fixed, fine []uint32) 
 		}
 	}
 	return append(fixed[:inhibitory], sources[neurons:]...), fine[:neurons-inhibitory]
+}
+
+// trace records a probe's potential, unless its neuron is lost.
+func (e *Engine) trace(probe, neuron, step int, potential int64) {
+	if e.living[neuron/64]>>(neuron%64)&1 != 0 {
+		unit := 1 / e.scale / float64(int(1)<<e.extraBits())
+		e.cells.traces[probe][step] = float32(float64(potential) * unit)
+	}
 }
 
 // Traces returns, for each probe of the last Run, its potential at each step before any reset.

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/lesionlab/lesionlab/models/encode"
+	"github.com/lesionlab/lesionlab/models/internal/kernel"
 )
 
 func cpuTime() time.Duration {
@@ -61,6 +62,7 @@ func BenchmarkWorkload(b *testing.B) {
 		b.Skip("LESIONLAB_WORKLOAD is not set")
 	}
 	w, samples, config := readWorkload(b, folder)
+	w.Targets = append(kernel.Make[uint32](len(w.Targets))[:0], w.Targets...) // in huge pages, as a cube lays them
 	for name, c := range map[string]Config{"frozen": {Neuron: config.Neuron}, "stdp": config} {
 		b.Run(name, func(b *testing.B) {
 			e, counts, least := build(b, w, c), make([]int32, len(samples)*w.Neurons), time.Duration(math.MaxInt64)
