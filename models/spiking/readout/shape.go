@@ -73,7 +73,8 @@ func (s *Settings) Bytes(shape Shape) int64 {
 	case DeSNNm:
 		bytes += 8 * shape.samples() * float64(shape.Steps) * float64(wordsPerStep(shape.Neurons))
 	case SPAN:
-		bytes += 4 * shape.samples() * (shape.spikes() + float64(shape.Steps))
+		// A Fit lays out one class at a time again, which for two classes is nearly half as much.
+		bytes += 6 * shape.samples() * (shape.spikes() + float64(shape.Steps))
 	}
 	return int64(min(bytes, 1<<62))
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/lesionlab/lesionlab/models/random"
@@ -72,39 +73,49 @@ func Fit(s *Settings, samples []*engine.Activity, classes []int, classCount int,
 
 func (c *Classifier) train(s *Settings, patterns []Pattern, stream *random.Stream) []float64 {
 	weightScale, rateScale := Scales(patterns)
-	neuron := Neuron{Weights: make([]float64, patterns[0].Neurons)}
+	neuron := newPupil(patterns)
 	for i := range neuron.Weights {
 		neuron.Weights[i] = StartingWeight * weightScale * stream.Float64()
 	}
-	group := len(patterns)
-	if s.Mode == "incremental" {
-		group = 1
+	trains := make([][]int, len(patterns))
+	for i, pattern := range patterns {
+		trains[i] = c.desired(pattern)
 	}
-	var desired []int
-	for range s.Epochs {
-		for i, pattern := range patterns {
-			desired = c.desired(pattern, desired[:0])
-			neuron.Note(pattern, desired, neuron.Respond(pattern, nil))
-			if (i+1)%group == 0 {
-				neuron.Learn(s.Rate * rateScale / float64(group))
+	if s.Mode == "incremental" {
+		for range s.Epochs {
+			for i := range patterns {
+				neuron.note(i, trains[i], neuron.respond(i))
+				neuron.Learn(s.Rate * rateScale)
 			}
 		}
+		return slices.Clone(neuron.Weights)
 	}
-	return neuron.Weights
+	// Most answers are those of the epoch before. So the noted changes are kept, and only corrected
+	// where an answer has moved, which is to note it as if the earlier one had been desired.
+	for range s.Epochs {
+		for i := range patterns {
+			if actual := neuron.respond(i); !slices.Equal(actual, trains[i]) {
+				neuron.note(i, trains[i], actual)
+				trains[i] = append(trains[i][:0], actual...)
+			}
+		}
+		neuron.apply(s.Rate * rateScale / float64(len(patterns)))
+	}
+	return slices.Clone(neuron.Weights)
 }
 
-func (c *Classifier) desired(pattern Pattern, into []int) []int {
+func (c *Classifier) desired(pattern Pattern) (ticks []int) {
 	for _, share := range c.targets {
-		into = append(into, min(int(math.Round(share*float64(pattern.Ticks()))), pattern.Ticks()-1))
+		ticks = append(ticks, min(int(math.Round(share*float64(pattern.Ticks()))), pattern.Ticks()-1))
 	}
-	return into
+	return ticks
 }
 
 // Distances writes how far each class's neuron is from its target; the least names the class.
 // A class that had no training sample is infinitely far. Neurons that stay silent tie.
 func (c *Classifier) Distances(sample *engine.Activity, into []float64) {
 	pattern := Pattern{sample, TicksPerMillisecond}
-	desired := c.desired(pattern, nil)
+	desired := c.desired(pattern)
 	var neuron Neuron
 	for class, weights := range c.weights {
 		into[class] = math.Inf(1)

@@ -3,8 +3,6 @@
 package span
 
 import (
-	"math"
-
 	"github.com/lesionlab/lesionlab/models/internal/kernel"
 	"github.com/lesionlab/lesionlab/models/spiking/engine"
 )
@@ -44,36 +42,48 @@ type Neuron struct {
 	// Fixed lists the inputs whose weights do not learn.
 	Fixed []uint32
 
-	fired              []int
-	impulses, filtered []float64
-	change             []float64
+	fired                    []int
+	drives, filtered, change []float64
+	pasts, futures           []tail
 }
 
 // Respond returns the ticks at which the neuron fires, which last until its next use. Unless it is
 // nil, potential receives the membrane potential at each tick, before any reset.
 func (n *Neuron) Respond(pattern Pattern, potential []float32) []int {
-	n.fired = n.fired[:0]
-	gain := (1 - membraneDecay) * resistance
-	// Each input's alpha-shaped current is the second of two stages that decay alike.
-	var rise, current, voltage float64
-	now, ready := 0, 0
-	for step := range pattern.Steps() {
+	n.drives = zeros(n.drives, pattern.Steps())
+	for step := range n.drives {
+		sum := 0.0
 		for _, input := range pattern.At(step) {
-			rise += n.Weights[input]
+			sum += n.Weights[input]
 		}
-		for end := now + pattern.TicksPerStep; now < end; now++ {
-			if now >= ready {
-				voltage = float64(membraneDecay*voltage) + float64(gain*current)
+		n.drives[step] = sum
+	}
+	return n.fire(n.drives, pattern.TicksPerStep, potential)
+}
+
+// fire is Respond, given each step's sum of weights.
+func (n *Neuron) fire(drives []float64, ticksPerStep int, potential []float32) []int {
+	n.fired = n.fired[:0]
+	leaps := ticksPerStep == TicksPerMillisecond && potential == nil
+	var s state
+	for step, ready := 0, 0; step < len(drives); step++ {
+		if leaps {
+			if s, step = millisecond.across(s, drives, step, ready); step == len(drives) {
+				break
+			}
+		}
+		s.rise += drives[step]
+		for now := step * ticksPerStep; now < (step+1)*ticksPerStep; now++ {
+			if s = s.ticked(); now < ready {
+				s.voltage = 0
 			}
 			if potential != nil {
-				potential[now] = float32(voltage)
+				potential[now] = float32(s.voltage)
 			}
-			if voltage >= Threshold {
+			if s.voltage >= Threshold {
 				n.fired = append(n.fired, now)
-				voltage, ready = 0, now+Refractory*TicksPerMillisecond+1
+				s.voltage, ready = 0, now+Refractory*TicksPerMillisecond+1
 			}
-			current = float64(synapseDecay * (current + float64(math.E*tick/synapseTime*rise)))
-			rise = float64(rise * synapseDecay)
 		}
 	}
 	return n.fired

@@ -5,28 +5,42 @@ import (
 	"slices"
 )
 
-// filterError returns Σκ(t − desired) − Σκ(t − actual) at every tick t, where
+// filterError returns Σκ(t − desired) − Σκ(t − actual) at the first tick t of every step, where
 // κ(d) = (e/2)²(|d| + τ)e^(−|d|/τ) is the overlap of two alpha functions that start d apart.
 // A pass each way stands in for the sum over pairs of spikes.
-func (n *Neuron) filterError(ticks int, desired, actual []int) []float64 {
-	n.impulses, n.filtered = zeros(n.impulses, ticks), zeros(n.filtered, ticks)
+func (n *Neuron) filterError(steps, ticksPerStep int, desired, actual []int) []float64 {
+	// Each spike enters the past at the start of the next step, and the future at that of its own.
+	n.filtered, n.pasts, n.futures = zeros(n.filtered, steps), zeros(n.pasts, steps+1), zeros(n.futures, steps)
+	enter := func(ticks []int, height float64) {
+		for _, at := range ticks {
+			step, within := at/ticksPerStep, at%ticksPerStep
+			n.futures[step] = n.futures[step].plus(tail{sum: height}.advanced(gapOf(within)))
+			n.pasts[step+1] = n.pasts[step+1].plus(tail{sum: height}.advanced(gapOf(ticksPerStep - within)))
+		}
+	}
 	const height = math.E * math.E / 4
-	for _, at := range desired {
-		n.impulses[at] += height
-	}
-	for _, at := range actual {
-		n.impulses[at] -= height
-	}
+	enter(desired, height)
+	enter(actual, -height)
 	var past, future tail
-	for early := range ticks {
-		late := ticks - 1 - early
-		past.sum += n.impulses[early]
-		n.filtered[early] += past.value()
-		n.filtered[late] += future.value()
-		future.sum += n.impulses[late]
-		past, future = past.advanced(), future.advanced()
+	filtered, pasts, futures, step := n.filtered, n.pasts, n.futures, gapOf(ticksPerStep)
+	for early := range steps {
+		late := steps - 1 - early
+		past, future = past.advanced(step).plus(pasts[early]), future.advanced(step).plus(futures[late])
+		filtered[early] += past.value()
+		filtered[late] += future.value()
 	}
-	return n.filtered
+	return filtered
+}
+
+// gap is a time in ms, with e^(−time/τ).
+type gap struct{ time, decay float64 }
+
+func gapOf(ticks int) gap {
+	decay := 1.0
+	for range ticks {
+		decay *= synapseDecay
+	}
+	return gap{float64(ticks) * tick, decay}
 }
 
 // tail is one side of κ: Σe^(−d/τ) and Σd·e^(−d/τ) over impulses that lie d away.
@@ -34,11 +48,13 @@ type tail struct{ sum, moment float64 }
 
 func (t tail) value() float64 { return t.moment + float64(synapseTime*t.sum) }
 
-func (t tail) advanced() tail {
-	return tail{float64(synapseDecay * t.sum), float64(synapseDecay * (t.moment + float64(tick*t.sum)))}
+func (t tail) plus(other tail) tail { return tail{t.sum + other.sum, t.moment + other.moment} }
+
+func (t tail) advanced(by gap) tail {
+	return tail{float64(by.decay * t.sum), float64(by.decay * (t.moment + float64(by.time*t.sum)))}
 }
 
-func zeros(buffer []float64, length int) []float64 {
+func zeros[T any](buffer []T, length int) []T {
 	buffer = slices.Grow(buffer[:0], length)[:length]
 	clear(buffer)
 	return buffer
@@ -47,7 +63,7 @@ func zeros(buffer []float64, length int) []float64 {
 // Distance returns the integral of the squared difference between two trains of ticks, each
 // filtered with the alpha function.
 func (n *Neuron) Distance(ticks int, desired, actual []int) float64 {
-	filtered := n.filterError(ticks, desired, actual)
+	filtered := n.filterError(ticks, 1, desired, actual)
 	var distance float64
 	for _, at := range desired {
 		distance += filtered[at]
@@ -63,24 +79,28 @@ func (n *Neuron) Note(pattern Pattern, desired, actual []int) {
 	if len(n.change) != len(n.Weights) {
 		n.change = zeros(n.change, len(n.Weights))
 	}
-	filtered := n.filterError(pattern.Ticks(), desired, actual)
-	for step := range pattern.Steps() {
-		change := filtered[step*pattern.TicksPerStep]
+	filtered := n.filterError(pattern.Steps(), pattern.TicksPerStep, desired, actual)
+	changes := n.change
+	for step, change := range filtered {
 		for _, input := range pattern.At(step) {
-			n.change[input] += change
+			changes[input] += change
 		}
 	}
 }
 
 // Learn applies the noted changes, times rate, and forgets them. It must follow a Note.
 func (n *Neuron) Learn(rate float64) {
+	n.apply(rate)
+	clear(n.change)
+}
+
+func (n *Neuron) apply(rate float64) {
 	for _, input := range n.Fixed {
 		n.change[input] = 0
 	}
 	for input, change := range n.change {
 		n.Weights[input] += float64(rate * change)
 	}
-	clear(n.change)
 }
 
 // Scales returns what to multiply the starting weights and the rate by, so that any amount of

@@ -48,7 +48,7 @@ func kappaOverPairs(a, b []int) (sum float64) {
 }
 
 func TestKernelValues(t *testing.T) {
-	kappa := new(Neuron).filterError(200, []int{100}, nil)
+	kappa := new(Neuron).filterError(200, 1, []int{100}, nil)
 	allNear(t, "κ at −5, 0 and 5 ms", []float64{kappa[50], kappa[100], kappa[150]}, []float64{6.79570, 9.23632, 6.79570}, 1e-5)
 }
 
