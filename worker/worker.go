@@ -3,6 +3,8 @@ package worker
 
 import (
 	"runtime"
+	"slices"
+	"strings"
 
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/worker"
@@ -23,7 +25,14 @@ const DefaultTaskQueue = "lesionlab"
 
 // Families returns the built-in model families followed by any others.
 func Families(others ...family.Family) []family.Family {
-	return append([]family.Family{hopfield.Family, feedforward.Family, spiking.Family, kset.Family, classical.Family}, others...)
+	families := []family.Family{hopfield.Family, feedforward.Family, spiking.Family, kset.Family, classical.Family}
+	for _, other := range others {
+		if slices.ContainsFunc(families, func(f family.Family) bool { return strings.EqualFold(f.Kind, other.Kind) }) {
+			panic("two model families are called " + other.Kind) // studies would silently get the first
+		}
+		families = append(families, other)
+	}
+	return families
 }
 
 // Options say what a worker serves.

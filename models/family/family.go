@@ -2,11 +2,12 @@
 //
 // A Family makes a Design, which a study's model and task sections are decoded into. With its
 // inputs a Design becomes a Model, which trains healthy replicates and opens Networks, where
-// they are damaged and scored a batch at a time.
+// they are damaged and scored a batch at a time. Plain makes a Model from two functions.
 package family
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/lesionlab/lesionlab/models/damage"
@@ -99,6 +100,19 @@ type Profile struct {
 	Seconds, TrainingSeconds float64
 	// Bytes is roughly the most memory that one workspace needs.
 	Bytes int64
+}
+
+// Check finds what a new family may leave out, and would otherwise hang or crash a study.
+func (p *Profile) Check() error {
+	switch {
+	case p.Headline() < 0:
+		return errors.New("none of its Metrics is the Headline")
+	case p.Networks < 1:
+		return errors.New("its Profile needs at least 1 for Networks")
+	case p.Batch < 1 || p.Batch&(p.Batch-1) != 0:
+		return errors.New("its Profile needs a power of two for Batch")
+	}
+	return nil
 }
 
 // Headline returns the place among the metrics of the one that findings lead with.

@@ -2,6 +2,7 @@ package study
 
 import (
 	"cmp"
+	"fmt"
 	"math/bits"
 	"runtime"
 	"slices"
@@ -57,6 +58,9 @@ func newArm(v *Variant, inputs []*dataset.Table) (*Arm, error) {
 
 func armOf(v *Variant, model family.Model, recorded *cohort.Cohort) (*Arm, error) {
 	a := &Arm{Variant: v, Built: model, Profile: model.Profile(), Recorded: recorded}
+	if err := a.Profile.Check(); err != nil {
+		return nil, fmt.Errorf("the family %s is at fault: %w", v.Family.Kind, err)
+	}
 	// A block has about ten conditions, each of which should take about a tenth of a second.
 	a.Width = max(fitting(0.1, a.Profile.Seconds+a.Profile.TrainingSeconds/4), a.Profile.Batch)
 	if err := a.describe(); err != nil {
