@@ -119,6 +119,9 @@ func TestPredictNeedsOnlyTheResultsFolder(t *testing.T) {
 	}
 	outputs := l.files("scores")
 	outputs["the terminal"] = strings.Join(strings.Fields(said), " ")
+	if row := "again.edf " + rows[6]["predicted"] + " (score "; !strings.Contains(outputs["the terminal"], row) {
+		t.Errorf("the terminal lacks %q:\n%s", row, said)
+	}
 	for name, content := range outputs {
 		if !strings.Contains(content, "not a diagnosis") {
 			t.Errorf("%s does not say that it is no diagnosis", name)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -83,17 +84,20 @@ type cohortCheck struct {
 	Subjects   int                 `json:"subjects"`
 	Seconds    float64             `json:"seconds"`
 	Channels   []string            `json:"channels"`
+	Classes    map[string]int      `json:"classes,omitempty"`
 	Unselected []string            `json:"unselected,omitempty"`
 	Problems   []recording.Problem `json:"problems"`
 }
 
 func checkOf(e *intake.Examined) cohortCheck {
 	check := cohortCheck{
-		Recordings: e.Listed, Usable: len(e.Cohort.Recordings), Subjects: e.Cohort.Subjects(), Channels: []string{},
+		Recordings: e.Listed, Usable: len(e.Cohort.Recordings), Subjects: e.Cohort.Subjects(), Channels: []string{}, Classes: map[string]int{},
 		Unselected: e.Roster.Unselected, Problems: append([]recording.Problem{}, e.Roster.Problems...),
 	}
 	for _, r := range e.Cohort.Recordings {
-		check.Seconds += r.Seconds
+		if check.Seconds += r.Seconds; r.Class >= 0 {
+			check.Classes[e.Cohort.ClassName(r.Class)]++
+		}
 	}
 	for _, channel := range e.Cohort.Channels {
 		check.Channels = append(check.Channels, channel.Name)
@@ -108,6 +112,13 @@ func (c cohortCheck) write(text *strings.Builder) {
 	}
 	writeWrapped(text, fmt.Sprintf("Usable: %d of %s, from %s, lasting %s in all, with %s.", c.Usable, counted(c.Recordings, "recording"),
 		counted(c.Subjects, "subject"), time.Duration(c.Seconds*float64(time.Second)).Round(time.Second), channels))
+	var classes []string
+	for _, class := range slices.Sorted(maps.Keys(c.Classes)) {
+		classes = append(classes, fmt.Sprintf("%s (%d)", class, c.Classes[class]))
+	}
+	if len(classes) > 0 {
+		writeWrapped(text, "Recordings by class: "+cell(strings.Join(classes, ", "))+".")
+	}
 	if len(c.Unselected) > 0 {
 		writeWrapped(text, "Not of the chosen classes: "+cell(strings.Join(c.Unselected, ", "))+".")
 	}

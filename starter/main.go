@@ -115,11 +115,12 @@ func (a *app) command() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	group("Studies:", a.initCommand(), a.checkCommand(), a.runCommand())
+	group("Studies:", a.initCommand(), a.keysCommand(), a.checkCommand(), a.runCommand())
 	group("Results:", a.verifyCommand(), a.exportCommand(), a.predictCommand(), a.calibrateCommand())
 	group("Recordings:", a.inspectCommand(), a.encodeCommand())
 	group("Runs and workers:", a.listCommand(), a.statusCommand(), a.fetchCommand(), a.cancelCommand(), a.scheduleCommand(), a.workerCommand(), a.gcCommand())
 	root.AddCommand(a.schemaCommand())
+	listServerFlagsApart(root)
 	return root
 }
 

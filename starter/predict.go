@@ -117,6 +117,7 @@ func (a *app) predict(ctx context.Context, dir string, f predictFlags) error {
 	for _, sentence := range batch.Sentences() {
 		writeWrapped(&text, cell(sentence))
 	}
+	writeFewPredictions(&text, batch)
 	if len(batch.Problems) > 0 {
 		text.WriteString("\n")
 		writeProblems(&text, batch.Problems)
@@ -124,4 +125,23 @@ func (a *app) predict(ctx context.Context, dir string, f predictFlags) error {
 	fmt.Fprintf(&text, "\nScores: %s\nReport: %s\n", filepath.Join(out, activities.PredictionsFile), filepath.Join(out, activities.ReportFile))
 	_, err = os.Stdout.WriteString(printable(text.String()))
 	return err
+}
+
+// writeFewPredictions shows a batch that is small enough to read in a terminal.
+func writeFewPredictions(text *strings.Builder, batch *report.Batch) {
+	const most = 20
+	if len(batch.Predictions) > most {
+		return
+	}
+	schema := batch.Model.Schema
+	lines := [][]string{{"sample", "predicted", "flag"}}
+	for _, p := range batch.Predictions {
+		predicted := fmt.Sprintf("%.4g", p.Outputs[0])
+		if highest := slices.Max(p.Outputs); schema.Target == "" {
+			predicted = fmt.Sprintf("%s (score %.2f)", schema.Classes[slices.Index(p.Outputs, highest)], highest)
+		}
+		lines = append(lines, []string{p.Sample, predicted, cmp.Or(p.Flag, "-")})
+	}
+	text.WriteString("\n")
+	writeTable(text, lines)
 }

@@ -42,6 +42,7 @@ func writeSummary(text *strings.Builder, findings *results.Findings) {
 	} else {
 		writeConditions(text, findings)
 	}
+	writeRepairs(text, findings)
 }
 
 // writeConditions writes tables of estimates for each variant.

@@ -27,3 +27,12 @@ func Schema(families []family.Family) settings.Schema {
 	schema["allOf"] = append(cases, modelOfKind(settings.Schema{"enum": kinds}))
 	return schema
 }
+
+// CommonKeys lists the keys that every family shares.
+func CommonKeys() []settings.Key { return settings.KeysOf("", new(defaultFile())) }
+
+// FamilyKeys lists a family's keys under model and task.
+func FamilyKeys(f family.Family) []settings.Key {
+	model, task := f.New().Sections()
+	return append(settings.KeysOf("model", model), settings.KeysOf("task", task)...)
+}

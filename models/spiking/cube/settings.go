@@ -31,9 +31,9 @@ type Shape struct {
 // Rule says how links are drawn between neighbours.
 type Rule struct {
 	Radius      float64  `json:"radius,omitempty" min:"1" max:"30" help:"The longest local link, in spacings; by default 2.5."`
-	Probability *float64 `json:"probability,omitempty" min:"0" max:"1" help:"The share of pairs within the radius that are linked, by default 0.5, or three times the threshold for a table."`
+	Probability *float64 `json:"probability,omitempty" min:"0" max:"1" help:"The share of pairs within the radius that are linked, by default 0.5."`
 	Gain        *float64 `json:"gain,omitempty" min:"0" max:"1000000" help:"The greatest weight between next neighbours, by default 0.1."`
-	InputGain   *float64 `json:"input_gain,omitempty" min:"0" max:"1000000" help:"The same for links from inputs, by default 0.5."`
+	InputGain   *float64 `json:"input_gain,omitempty" min:"0" max:"1000000" help:"The same for links from inputs, by default 0.5, or three times the threshold for a table."`
 	Inhibitory  *float64 `json:"inhibitory,omitempty" min:"0" max:"1" help:"The share of neurons that inhibit, by default 0.2."`
 	Speed       float64  `json:"speed,omitempty" above:"0" help:"The spacings that a spike travels in a step. Without it every delay is one step."`
 }
