@@ -1,5 +1,7 @@
 package recording
 
+import "slices"
+
 // Memory is a recording whose samples are all in memory.
 type Memory struct {
 	Head Header
@@ -14,27 +16,42 @@ func (m *Memory) Header() *Header { return &m.Head }
 func (m *Memory) Close() error { return nil }
 
 // Scan implements Reader.
-func (m *Memory) Scan(channels []int, visit Visit) error {
+func (m *Memory) Scan(channels []int, visit Visit) error { return ScanHeld(m, channels, visit) }
+
+// Length implements Held.
+func (m *Memory) Length(channel int) int { return len(m.Samples[channel]) }
+
+// Fill implements Held.
+func (m *Memory) Fill(dst []float32, channel, first int) { copy(dst, m.Samples[channel][first:]) }
+
+// Held is a recording that can give any of its samples at once, with the stretches end to end.
+type Held interface {
+	Header() *Header
+	Length(channel int) int
+	Fill(dst []float32, channel, first int)
+}
+
+// ScanHeld is the Scan of such a recording.
+func ScanHeld(held Held, channels []int, visit Visit) error {
 	const valuesPerVisit = 1 << 18
-	copies, rests := make([][]float32, len(channels)), make([][]float32, len(channels))
-	for i, channel := range channels {
-		rests[i] = m.Samples[channel]
-	}
-	counts := make([]int, len(channels))
-	for s, stretch := range m.Head.Stretches {
+	header, runs := held.Header(), make([][]float32, len(channels))
+	done, counts := make([]int, len(channels)), make([]int, len(channels))
+	for s, stretch := range header.Stretches {
 		total := 0
 		for i, channel := range channels {
-			if counts[i] = len(rests[i]); s < len(m.Head.Stretches)-1 {
-				counts[i] = min(counts[i], int(stretch.Samples(m.Head.Channels[channel].Rate)))
+			if counts[i] = held.Length(channel) - done[i]; s < len(header.Stretches)-1 {
+				counts[i] = min(counts[i], int(stretch.Samples(header.Channels[channel].Rate)))
 			}
 			total += counts[i]
 		}
 		for visits := (total + valuesPerVisit - 1) / valuesPerVisit; visits > 0; visits-- {
-			for i, rest := range rests {
+			for i, channel := range channels {
 				count := (counts[i] + visits - 1) / visits
-				copies[i], rests[i], counts[i] = append(copies[i][:0], rest[:count]...), rest[count:], counts[i]-count
+				runs[i] = slices.Grow(runs[i][:0], count)[:count]
+				held.Fill(runs[i], channel, done[i])
+				done[i], counts[i] = done[i]+count, counts[i]-count
 			}
-			if err := visit(s, copies); err != nil {
+			if err := visit(s, runs); err != nil {
 				return err
 			}
 		}

@@ -50,7 +50,7 @@ func Open(path files.Path, options Options) (recording.Reader, error) {
 	if err := s.addAnnotations(); err != nil {
 		return nil, err
 	}
-	return s.memory()
+	return s.reader()
 }
 
 const leastRate = 0.001
@@ -88,21 +88,4 @@ func (s *sheet) findSamples() {
 			s.rows = append(s.rows, row)
 		}
 	}
-}
-
-func (s *sheet) memory() (recording.Reader, error) {
-	m := &recording.Memory{Head: s.header}
-	for i, column := range s.signals {
-		channel, samples := &m.Head.Channels[i], make([]float32, len(s.rows))
-		channel.Rate, channel.Samples = s.rate, int64(len(samples))
-		for sample, row := range s.rows {
-			value := column.values[row] * column.gain
-			if math.Abs(value) > math.MaxFloat32 {
-				return nil, fmt.Errorf("%s: %g in column %q is too large for a sample", s.table.Line(row), column.values[row], channel.Name)
-			}
-			samples[sample] = float32(value)
-		}
-		m.Samples = append(m.Samples, samples)
-	}
-	return m, nil
 }
