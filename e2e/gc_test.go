@@ -59,6 +59,9 @@ func TestGCRemovesOnlyWhatForgottenRunsAloneNeed(t *testing.T) {
 	if runs := l.list(); len(runs) != 1 || runs[0].ID != second.ID || runs[0].State != "finished" {
 		t.Errorf("the runs are %+v", runs)
 	}
+	if offered := l.start("__complete", "fetch", "").succeeds(); !strings.HasPrefix(offered, second.ID+"\trandom\nrandom\n") {
+		t.Errorf("a shell is offered %q", offered)
+	}
 	var fetched outcome
 	l.decode(l.start("fetch", "random", "--json", "--out=fetched").succeeds(), &fetched)
 	if l.read("fetched/report.html") != l.read("results/random/report.html") || fetched.Digest != second.Digest {

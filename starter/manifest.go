@@ -44,8 +44,14 @@ type inputRecord struct {
 	Digest string `json:"sha256"`
 }
 
-// version is that of the module, which go install records.
+// release is set by .ci/release.
+var release string
+
+// version is the release's, or else that of the module, which go install records.
 func version() string {
+	if release != "" {
+		return release
+	}
 	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
 		return build.Main.Version
 	}

@@ -42,6 +42,9 @@ func (a *app) withRegistry(command *cobra.Command, do func(ctx context.Context, 
 	a.addStoreFlag(command)
 	a.addClusterFlags(command, "the host:port of the cluster that runs were submitted to")
 	a.addOutputFlags(command)
+	if strings.HasSuffix(command.Use, "NAME") {
+		command.ValidArgsFunction = a.completeRun
+	}
 	command.RunE = func(command *cobra.Command, arguments []string) error {
 		objects, err := a.readStore(command.Context())
 		if err != nil {
@@ -57,6 +60,22 @@ func (a *app) withRegistry(command *cobra.Command, do func(ctx context.Context, 
 		return do(command.Context(), r, arguments)
 	}
 	return command
+}
+
+// completeRun offers the store's runs to a shell, which has no use for errors.
+func (a *app) completeRun(command *cobra.Command, arguments []string, _ string) (words []string, _ cobra.ShellCompDirective) {
+	if len(arguments) > 0 || a.start(command.Flags()) != nil {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	if objects, err := a.readStore(command.Context()); err == nil {
+		runs, _ := activities.NewLibrary(objects, a.families).Runs(command.Context())
+		for _, run := range runs {
+			if words = append(words, run.ID+"\t"+cell(run.Name)); run.Name == folderName(run.Name) && !slices.Contains(words, run.Name) {
+				words = append(words, run.Name)
+			}
+		}
+	}
+	return words, cobra.ShellCompDirectiveNoFileComp
 }
 
 // matching returns the runs with this name or schedule, or else the one whose ID starts so.

@@ -1,5 +1,5 @@
 // Package startup spares a short command the garbage collections of a small, growing heap, which
-// take a fifth of its time. It has few imports, so it is initialised before the large libraries.
+// take nearly a tenth of its time. It has few imports, so it is initialised before the large libraries.
 package startup
 
 import (
