@@ -138,7 +138,7 @@ func axisOver(label string, values []float64, log bool) figure.Axis {
 	}
 	axis := figure.Axis{Label: label, From: slices.Min(values), To: slices.Max(values), Log: log}
 	if log {
-		axis.Label += ", " + logScale
+		axis.Label = onLogScale(label)
 		if axis.From < 1e-3 || axis.To > 1e5 {
 			axis.TickLabel = powerText
 		}
@@ -148,8 +148,14 @@ func axisOver(label string, values []float64, log bool) figure.Axis {
 	return axis
 }
 
-// powerText is "2e−6".
+// powerText is "10⁻⁶" or "2×10⁻⁶".
 func powerText(value float64) string {
 	exponent := int(math.Floor(math.Log10(value) + 1e-9))
-	return strings.Replace(fmt.Sprintf("%.0fe%d", value/math.Pow10(exponent), exponent), "-", minus, 1)
+	raised := strings.Map(func(r rune) rune {
+		if r == '-' {
+			return '⁻'
+		}
+		return []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")[r-'0']
+	}, strconv.Itoa(exponent))
+	return strings.TrimPrefix(fmt.Sprintf("%.0f×10%s", value/math.Pow10(exponent), raised), "1×")
 }

@@ -98,7 +98,7 @@ func TestSceneIsDrawnAndItsOnlyScriptIsAllowedByHash(t *testing.T) {
 
 func TestPlotsAloneNeedNoScriptAndLogAxesSayWhatTheyLeaveOut(t *testing.T) {
 	page := pageOf(t, plotted())
-	wantAll(t, page, "Error (mV), log scale", ">1e−8<", "no place for zero or less: 1 point.")
+	wantAll(t, page, "Error (mV, log scale)", ">10⁻⁸<", "no place for zero or less: 1 point.")
 	wantNone(t, page, "<script", "script-src")
 }
 

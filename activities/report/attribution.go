@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/lesionlab/lesionlab/activities/report/internal/figure"
+	"github.com/lesionlab/lesionlab/models/repair"
 	"github.com/lesionlab/lesionlab/models/results"
 )
 
@@ -86,7 +87,7 @@ func (s *study) attributionHighlights() []string {
 		top := a.top(2)
 		opening := fmt.Sprintf("Among the first replicate’s %d %s,", len(a.Contributions), a.title())
 		if a.ofGroups() {
-			opening = fmt.Sprintf("Among the %d %s, scored by %s,", len(a.Contributions), a.title(), brief(a.metric.Label))
+			opening = fmt.Sprintf("Among the %d %s (%s),", len(a.Contributions), a.title(), brief(a.metric.Label))
 		}
 		if top[0].Value <= 0 {
 			lines = append(lines, opening+" none has a value above zero.")
@@ -138,7 +139,7 @@ func (p *page) writeAttributions() {
 	tilesLeft := maxTiles
 	for _, a := range all[:min(len(all), maxAttributions)] {
 		variant := p.variantLabel(p.variant(a.Variant))
-		p.Printf("<h3>%s</h3>\n<p>%s %s</p>\n", withNote(a.title(), brief(variant)), a.Methods, a.sumSentences())
+		p.Printf("<h3>%s</h3>\n<p>%s %s</p>\n", withNote(capitalised(a.title()), brief(variant)), a.Methods, a.sumSentences())
 		if a.ofGroups() {
 			p.writeGroupMaps(a, variant)
 			continue
@@ -151,7 +152,10 @@ func (p *page) writeAttributions() {
 					continue
 				}
 				tilesLeft -= m.Rows * m.Columns
-				caption := fmt.Sprintf("%s: %s in %s and %s.", brief(m.Title), a.title(), counted(m.Rows, "row"), counted(m.Columns, "column"))
+				caption := fmt.Sprintf("%s: %s in %s and %s.", capitalised(brief(m.Title)), a.title(), counted(m.Rows, "row"), counted(m.Columns, "column"))
+				if m.Down == "" {
+					caption += " They are in order along each row, from the top left."
+				}
 				if len(m.Tiles) < m.Rows*m.Columns {
 					caption += " White places hold no element."
 				}
@@ -172,9 +176,15 @@ func (a attribution) maps() []figure.HeatMap {
 	for _, c := range a.Contributions {
 		scale.From, scale.To = min(scale.From, c.Value), max(scale.To, c.Value)
 	}
+	if scale.From > -1e-9*scale.To {
+		scale.From = 0 // a rounding error is no reason for a second colour
+	}
 	var maps []figure.HeatMap
 	for _, sheet := range groupBy(a.Contributions, func(c results.Contribution) string { return c.Sheet }) {
 		m := figure.HeatMap{Title: cmp.Or(sheet[0].Sheet, a.Elements), Scale: scale, Format: a.number, Tiles: make([]figure.Tile, len(sheet))}
+		if a.Elements == repair.Synapses {
+			m.Down, m.Across = "Receiver", "Sender"
+		}
 		for i, c := range sheet {
 			m.Rows, m.Columns = max(m.Rows, c.Row+1), max(m.Columns, c.Column+1)
 			m.Tiles[i] = figure.Tile{Name: c.Name, Row: c.Row, Column: c.Column, Value: c.Value}

@@ -39,15 +39,16 @@ func RenderCalibration(c *calibrate.Calibration) map[string][]byte {
 			}
 		}})
 	}
-	p.writeOpening(sections)
-	for _, s := range sections {
-		p.Printf("<section id=\"%s\"><h2>%s</h2>\n", s.id, s.title)
-		s.write()
-		p.Printf("</section>\n")
-	}
-	p.Printf("</main><footer>Made with lesionlab. Nothing here is a diagnosis.</footer></body></html>\n")
-	p.files[CalibrationFile] = p.Bytes()
+	p.files[CalibrationFile] = p.writePage(sections)[pageFile]
+	delete(p.files, pageFile)
 	return p.files
+}
+
+func timeUnit(c *calibrate.Calibration) string {
+	if c.InSteps {
+		return "steps"
+	}
+	return "observed units"
 }
 
 func (p *page) writeCalibrationEstimates(c *calibrate.Calibration) {
@@ -56,6 +57,9 @@ func (p *page) writeCalibrationEstimates(c *calibrate.Calibration) {
 	for i, e := range c.Estimates {
 		estimate, interval := e.Spell()
 		row := []cell{{text: brief(e.Subject)}, {text: e.Assuming}, {text: quantityLabels[e.Quantity]}, {text: estimate, note: interval}, {}}
+		if e.Quantity == calibrate.Onset || e.Quantity == calibrate.TimeRemaining {
+			row[2].text = withNote(row[2].text, timeUnit(c))
+		}
 		if numbers[i] > 0 {
 			row[len(row)-1].text = strconv.Itoa(numbers[i])
 		}
@@ -73,18 +77,19 @@ func (p *page) writeCalibrationFits(c *calibrate.Calibration) {
 	p.writeGallery(func() {
 		for i, fit := range c.Fits {
 			caption := fmt.Sprintf("Subject %s, assuming %s.", brief(fit.Subject), fit.Assuming)
-			p.writeFigure(calibrationChart(fit, c.Score).Draw(), caption, "curve", strconv.Itoa(i+1))
+			p.writeFigure(calibrationChart(fit, c).Draw(), caption, "curve", strconv.Itoa(i+1))
 		}
 	})
 }
 
-func calibrationChart(fit calibrate.Fit, score string) figure.Chart {
+func calibrationChart(fit calibrate.Fit, c *calibrate.Calibration) figure.Chart {
 	fitted, observed := figure.Line{Style: figure.Style{Dash: 1}}, figure.Style{Hue: 1}
 	chart := figure.Chart{
 		Title: brief(fit.Subject), Subtitle: "assuming " + fit.Assuming,
-		X: figure.Axis{Label: "Time since the damage began", To: fit.Band[len(fit.Band)-1].Time}, Y: figure.Axis{Label: score, From: 1},
+		X:         figure.Axis{Label: withNote("Time since the damage began", timeUnit(c)), To: fit.Band[len(fit.Band)-1].Time},
+		Y:         figure.Axis{Label: capitalised(c.Score), From: 1},
 		Keys:      [][]figure.Key{{{Style: observed, Label: "observed"}, {Style: fitted.Style, Label: "median course"}}},
-		BandLabel: "95% of courses", RuleLabel: "failure",
+		BandLabel: "95% of courses", RuleLabel: "failure", Unmarked: true,
 	}
 	include := func(low, high float64) { chart.Y.From, chart.Y.To = min(chart.Y.From, low), max(chart.Y.To, high) }
 	for _, point := range fit.Band {
@@ -93,7 +98,7 @@ func calibrationChart(fit calibrate.Fit, score string) figure.Chart {
 	}
 	chart.Lines = []figure.Line{fitted}
 	for _, visit := range fit.Visits { // a line of one point is a marker alone
-		chart.Lines = append(chart.Lines, figure.Line{Style: observed, Points: []figure.Point{{X: visit.Time, Y: visit.Score, Low: visit.Score, High: visit.Score}}})
+		chart.Lines = append(chart.Lines, figure.Line{Style: observed, Marked: true, Points: []figure.Point{pointAt(visit.Time, visit.Score)}})
 		include(visit.Score, visit.Score)
 	}
 	if fit.Threshold != nil {

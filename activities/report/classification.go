@@ -25,8 +25,9 @@ func (p *page) writeClassification() {
 		contests = append(contests, p.contestTable(alike))
 	}
 	p.writeGroup("Against chance and the baselines", contests,
-		"Healthy networks minus each rival, on the same held-out cases. “Better” and “worse” need a Holm p below 0.05 and six or more subjects or runs. "+
-			"A permutation test of 19 or more shuffles has the last word on beating chance. “Not shown to differ” does not mean equal: read the interval.")
+		"Healthy networks minus each rival, on the same held-out cases. “Better” and “worse” need a Holm p below 0.05. "+
+			"Where 19 or more shuffles ran, beating chance also needs a permutation p of at most 0.05; every other verdict needs six or more subjects or runs. "+
+			"“Not shown to differ” does not mean equal: read the interval.")
 	for i, v := range classifiers[:min(len(classifiers), maxReviews)] {
 		how := unfolded
 		if i >= maxOpenReviews {

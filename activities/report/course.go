@@ -100,7 +100,7 @@ func (s *study) coursePanels(l lesion) []panel {
 	if l.timed() {
 		ended = " A run that has failed keeps its last value."
 		add(results.Metric{Name: "survival", Label: "Still working", Rate: true}, nil,
-			"The share of networks whose error has yet to pass "+levelText(l.UntilError)+" (Kaplan–Meier).",
+			"The share of networks whose error has yet to pass "+levelText(l.UntilError)+kaplanMeier,
 			func(c results.Condition) []figure.Point { return survivalPoints(s.survival(c, l.lead())) })
 	}
 	for _, m := range s.tracedMetrics(l) {

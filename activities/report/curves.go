@@ -15,6 +15,8 @@ const (
 	maxLines = 8
 	// maxOpenPanels is how many panels of one damage entry show before the lesser metrics fold.
 	maxOpenPanels = 6
+	// maxOpenEntries is how many damage entries show before the others fold.
+	maxOpenEntries = 8
 	// maxPanels is how many panels a section draws before it leaves the rest to the tables.
 	maxPanels = 400
 )
@@ -44,9 +46,16 @@ func (p *page) writeCurves() {
 			p.writeOmission(i, len(entries), "damage entries")
 			return
 		}
+		write := func() {
+			p.writeNote(lesions[0].curveNote(len(p.repairsOf(lesions[0])) > 0))
+			p.writeDamageCurves(lesions)
+		}
+		if i >= maxOpenEntries {
+			p.fold(foldedOnScreen, brief(lesions[0].Name), write)
+			continue
+		}
 		p.Printf("<h3>%s</h3>\n", brief(lesions[0].Name))
-		p.writeNote(lesions[0].curveNote(len(p.repairsOf(lesions[0])) > 0))
-		p.writeDamageCurves(lesions)
+		write()
 	}
 }
 
@@ -201,7 +210,7 @@ func (s *study) panel(responses []response, treatments []string) figure.Chart {
 		if s.swept() {
 			key.Style.Hue = figure.Neutral
 		}
-		if len(chart.Lines) > drawn && (len(treatments) > 1 || !s.swept()) {
+		if len(chart.Lines) > drawn && len(treatments) > 1 {
 			treatmentKeys = append(treatmentKeys, key)
 		}
 	}

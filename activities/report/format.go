@@ -4,6 +4,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/lesionlab/lesionlab/models/results"
 )
@@ -52,7 +53,7 @@ func (u unit) isTime() bool { return u.tick != "" }
 // title heads an axis or a column of scores.
 func (u unit) title(label string) string {
 	if u.isTime() {
-		return label + ", median"
+		return u.timeTitle(label, "median")
 	}
 	return withNote(label, u.suffix)
 }
@@ -60,9 +61,17 @@ func (u unit) title(label string) string {
 // changeTitle heads a column of differences.
 func (u unit) changeTitle(label string) string {
 	if u.isTime() {
-		return label + ", mean"
+		return u.timeTitle(label, "mean")
 	}
 	return withNote(label, strings.TrimSpace(u.changeSuffix))
+}
+
+// timeTitle adds the unit, unless the label names it, as "Epochs to criterion" does.
+func (u unit) timeTitle(label, statistic string) string {
+	if strings.Contains(strings.ToLower(label), u.tick) {
+		return label + ", " + statistic
+	}
+	return withNote(label+", "+statistic, u.tick+"s")
 }
 
 func (u unit) number(value float64) string { return decimal(value*u.factor, u.decimals) }
@@ -163,6 +172,19 @@ func withNote(text, note string) string {
 		return text
 	}
 	return text + " (" + note + ")"
+}
+
+// onLogScale is "Step (log scale)", or "Step (ms, log scale)" where the label has a unit.
+func onLogScale(label string) string {
+	if opening, hasUnit := strings.CutSuffix(label, ")"); hasUnit {
+		return opening + ", " + logScale + ")"
+	}
+	return withNote(label, logScale)
+}
+
+func capitalised(text string) string {
+	_, size := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(text[:size]) + text[size:]
 }
 
 // counted is "1 level" or "2 levels".

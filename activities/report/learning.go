@@ -70,7 +70,7 @@ func (s *study) learningPanels() []panel {
 	})
 	for _, m := range s.learningTimes() {
 		share := results.Metric{Name: m.Name, Label: "Still learning", Rate: true}
-		add(share, m.Label, "The share of healthy networks that have yet to reach the criterion (Kaplan–Meier).",
+		add(share, m.Label, "The share of healthy networks that have yet to reach the criterion"+kaplanMeier,
 			func(c results.Condition) []figure.Point { return survivalPoints(s.survival(c, m)) })
 	}
 	return panels

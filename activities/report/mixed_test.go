@@ -16,10 +16,10 @@ func TestDamageOverTime(t *testing.T) {
 	f := degeneration()
 	wantAll(t, highlights(f),
 		"Under scramble, the median time until error passes 0.5 is not reached at 0.01 and 20 steps (18 to 22) at 0.3. The limit of 10000 steps cut off 90 of 300 runs.",
-		"the median at scramble 0.3 is 40 steps, and untreated it is 20 steps; the mean, cut off at the limit, shows a rise of 21.5 steps (95% interval 19.5 to 23.5).",
+		"The median at scramble 0.3 is 40 steps, and untreated it is 20 steps; the mean, cut off at the limit, shows a rise of 21.5 steps (95% interval 19.5 to 23.5).",
 		"Epochs to criterion: the median when healthy is 392 epochs (353 to 431).")
 	wantNone(t, highlights(f), "median at decay", "–")
-	wantAll(t, figureText(t, f, "time-decay-median"), "|0.999|", "|0.9|", "log scale")
+	wantAll(t, figureText(t, f, "time-decay-median"), "|0.999|", "|0.9|", "Time to failure, median (steps, log scale)")
 	wantAll(t, figureText(t, f, "time-scramble-survival-slow-pace-0-5"), "Still working (%)", "no repair|slow(pace=0.5)")
 	wantAll(t, pageOf(t, f), `scramble 0.01<td class="name">none<td>not reached<td>100<td>90<td>10000`, "learning-training-error.svg", "learning-epochs.svg")
 }

@@ -11,9 +11,13 @@ import (
 const (
 	bandLabel = "95% interval"
 	logScale  = "log scale"
+	// kaplanMeier ends the caption of a survival curve, where readers expect marks to mean censoring.
+	kaplanMeier = " (Kaplan–Meier; censoring is not marked)."
 	// maxLinePoints is about as many as a chart's width can tell apart.
 	maxLinePoints = 150
 	maxDots       = 20
+	// lowRate is in per cent.
+	lowRate = 20
 )
 
 // point places a known estimate. Without bounds it has no band.
@@ -119,6 +123,7 @@ func scoreAxis(m results.Metric, charts ...figure.Chart) figure.Axis {
 }
 
 // spanning starts scores from zero and ends rates at 100%, so that a small change looks small.
+// A lesser rate that stays low, such as that of firing, would then lie flat on the axis.
 // Times that differ tenfold get a log scale.
 func spanning(m results.Metric, points []figure.Point, rules []figure.Rule) figure.Axis {
 	lowest, highest := math.Inf(1), 0.0
@@ -130,10 +135,12 @@ func spanning(m results.Metric, points []figure.Point, rules []figure.Rule) figu
 	}
 	axis := figure.Axis{Label: unitOf(m).title(m.Label), From: min(0, lowest), To: highest, Whole: m.Time}
 	switch {
+	case m.Rate && !m.Headline && 0 < highest && highest <= lowRate:
+		axis.From = 0
 	case m.Rate:
 		axis.From, axis.To = 0, 100
 	case m.Time && lowest > 0 && highest >= 10*lowest:
-		axis.Label, axis.From, axis.Log = withNote(axis.Label, logScale), lowest, true
+		axis.Label, axis.From, axis.Log = onLogScale(axis.Label), lowest, true
 	}
 	return axis
 }
@@ -150,7 +157,7 @@ func timeAxis(label string, lines []figure.Line, preferLog bool) figure.Axis {
 		}
 	}
 	if preferLog && last >= 30*first {
-		return figure.Axis{Label: withNote(label, logScale), From: first, To: last, Log: true}
+		return figure.Axis{Label: onLogScale(label), From: first, To: last, Log: true}
 	}
 	return figure.Axis{Label: label, To: last, Whole: true}
 }

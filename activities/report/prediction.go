@@ -39,12 +39,13 @@ func (b *Batch) Sentences() (sentences []string) {
 	add(true, "Scored %s with the variant %s, which was trained on %s.", counted(len(b.Predictions), "case"), b.Model.Variant.Name, counted(b.Model.Cases, "case"))
 	add(true, "Each is a research model's score, not a diagnosis.")
 	add(b.Model.Novelty == nil, "The training cases were too few to tell whether a new case is unlike them.")
-	add(b.Model.Novelty != nil || unlike > 0, "Unlike the training data: %d. About 1 to 5 in 100 ordinary cases are flagged too; do not rely on a flagged score.", unlike)
-	add(a.Cases > 0 && len(b.Model.Seen) == 0, "The model cannot recognise its training rows by their values, and any among these flatter the summary.")
-	add(seen > 0, "In the training data, and so left out of the summary: %d.", seen)
+	add(b.Model.Novelty != nil && unlike == 0, "No case was flagged as unlike the training data.")
+	add(unlike > 0, "Flagged as unlike the training data: %d. About 1 to 5 in 100 ordinary cases are flagged too; do not rely on a flagged score.", unlike)
+	add(a.Cases > 0 && len(b.Model.Seen) == 0, "The model cannot recognise its training rows by their values, and any among these flatter the metrics.")
+	add(seen > 0, "In the training data, and so left out of the metrics: %d.", seen)
 	add(results.Excluded(b.Problems) > 0, "Could not be scored: %s.", counted(results.Excluded(b.Problems), "recording"))
-	add(a.Cases == 0, "No case outside the training data has a label that the model knows, so there is no summary.")
-	add(a.Cases > 0 && a.Cases < len(b.Predictions)-seen, "Without a label that the model knows, and so left out of the summary: %d.", len(b.Predictions)-seen-a.Cases)
+	add(a.Cases == 0, "No case outside the training data has a label that the model knows, so there are no metrics.")
+	add(a.Cases > 0 && a.Cases < len(b.Predictions)-seen, "Without a label that the model knows, and so left out of the metrics: %d.", len(b.Predictions)-seen-a.Cases)
 	for i, metric := range a.Metrics {
 		if interval := a.Intervals[i]; interval.Low != nil && interval.High != nil {
 			add(true, "%s: %.3f (95%% interval %.3f to %.3f).", metric.Label, *interval.Estimate, *interval.Low, *interval.High)
@@ -58,17 +59,22 @@ func (b *Batch) Sentences() (sentences []string) {
 // Page returns the batch's report.html.
 func (b *Batch) Page() []byte {
 	p := &page{study: &study{Findings: &results.Findings{Name: b.Name}}, files: map[string][]byte{}}
-	sections := []section{{"summary", "Summary", func() { p.writeList(b.Sentences()) }}}
+	sections := []section{{"summary", "Summary", func() {
+		p.writeList(b.Sentences())
+		p.writeNote("predictions.csv has every case, with its scores and any flag.")
+	}}}
 	var flagged []string
 	for _, one := range b.Predictions {
-		if one.Flag != "" && len(flagged) < maxPrintRows {
+		if one.Flag != "" {
 			flagged = append(flagged, fmt.Sprintf("%s (subject %s): %s.", one.Sample, one.Subject, one.Reason))
 		}
 	}
 	if len(flagged) > 0 {
 		sections = append(sections, section{"flagged", "Flagged cases", func() {
-			p.writeList(flagged)
-			p.writeNote("predictions.csv has every case, with its flag.")
+			if len(flagged) > maxPrintRows {
+				p.writeOmission(maxPrintRows, len(flagged), "flagged cases")
+			}
+			p.writeList(flagged[:min(len(flagged), maxPrintRows)])
 		}})
 	}
 	if len(b.Problems) > 0 {

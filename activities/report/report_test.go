@@ -137,7 +137,7 @@ func decodePNG(t *testing.T, uri []byte) *image.Paletted {
 }
 
 func TestOutputChangesOnlyWithRevision(t *testing.T) {
-	golden := map[int]string{12: "8f5239429fef7716e1868dd568d768559b9de4e171151d813421a5e142b543e2"}
+	golden := map[int]string{13: "edc46e1edf4836e065917dba2812bb60832b325191146e93f4b6f02f2ab0011e"}
 	digest := sha256.New()
 	all := shapes()
 	for _, name := range slices.Sorted(maps.Keys(all)) {

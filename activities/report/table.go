@@ -2,7 +2,10 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/lesionlab/lesionlab/activities/report/internal/markup"
 	"github.com/lesionlab/lesionlab/models/results"
@@ -16,6 +19,9 @@ const (
 
 // maxRows is how many rows of a group of tables the page holds at all.
 const maxRows = 5000
+
+// maxLineWidth is about how many characters fit across the page. A wider table has its notes beneath its values.
+const maxLineWidth = 135
 
 type table struct {
 	title, footnote string
@@ -61,6 +67,19 @@ func (t table) withoutEmptyColumns() table {
 	return t
 }
 
+// width estimates how many characters a row needs, with each note beside its value.
+func (t table) width() (characters int) {
+	const padding = 3
+	for column := range t.header {
+		widest := 0
+		for _, row := range t.rows {
+			widest = max(widest, utf8.RuneCountInString(row[column].text)+utf8.RuneCountInString(row[column].note))
+		}
+		characters += widest + padding
+	}
+	return characters
+}
+
 // writeGroup writes tables that belong together under one heading, if any has rows.
 func (p *page) writeGroup(heading string, tables []table, notes ...string) {
 	rows := 0
@@ -88,16 +107,29 @@ func (p *page) writeGroup(heading string, tables []table, notes ...string) {
 	}
 	room := maxRows
 	for _, t := range tables {
-		t.rows = t.rows[:min(len(t.rows), room)]
+		size := counted(len(t.rows), "row")
+		if len(t.rows) > room {
+			t.rows, size = t.rows[:room], fmt.Sprintf("%d of %s", room, size)
+		}
 		if room -= len(t.rows); len(t.rows) == 0 {
 			continue
 		}
 		title := t.title
 		if how != unfolded {
-			title = withNote(cmp.Or(title, "Table"), counted(len(t.rows), "row"))
+			title = withNote(cmp.Or(title, "Table"), size)
 		}
 		p.fold(how, title, func() { p.writeTable(t) })
 	}
+}
+
+// breakable lets a narrow page break a variant's name after its commas.
+func breakable(text string) any {
+	if !strings.Contains(text, "=") {
+		return text
+	}
+	var escaped markup.Buffer
+	escaped.Printf("%s", text)
+	return markup.Raw(strings.ReplaceAll(string(escaped.Raw()), ",", ",<wbr>"))
 }
 
 func (p *page) writeTable(t table) {
@@ -107,7 +139,11 @@ func (p *page) writeTable(t table) {
 		}
 		return ""
 	}
-	p.Printf(`<div class="scroll"><table><thead><tr>`)
+	var layout markup.Raw
+	if t.width() > maxLineWidth {
+		layout = ` class="stacked"`
+	}
+	p.Printf(`<div class="scroll"><table%s><thead><tr>`, layout)
 	for column, title := range t.header {
 		p.Printf("<th%s>%s</th>", class(column), title)
 	}
@@ -119,7 +155,7 @@ func (p *page) writeTable(t table) {
 			if c.strong {
 				format = "<td%s><b>%s</b>"
 			}
-			p.Printf(format, class(column), c.text)
+			p.Printf(format, class(column), breakable(c.text))
 			if c.note != "" {
 				p.Printf(" <small>(%s)</small>", c.note)
 			}

@@ -25,12 +25,16 @@ func (s *study) failureHighlights(l lesion) []string {
 	lines := []string{fmt.Sprintf("Under %s, %s is %s.%s", brief(l.Name), l.failureTime(), listed(medians),
 		s.censoredSentence(l.levelsWith(results.None), m))}
 	for _, repair := range s.repairsOf(l) {
-		for _, level := range l.ends() {
+		// At the most severe level a network may fail before the repair begins.
+		line, opening := "", "With "+brief(repair)+", the"
+		for _, level := range figure.Spread(l.Levels, 2) {
 			treated := l.at(level, repair)
-			lines = append(lines, fmt.Sprintf("With %s, the median at %s is %s, and untreated it is %s%s.%s", brief(repair), l.dose(level),
+			line += fmt.Sprintf("%s median at %s is %s, and untreated it is %s%s.%s", opening, l.dose(level),
 				u.score(s.score(treated, m).Estimate), u.score(s.score(l.at(level, results.None), m).Estimate),
-				u.change(s.difference(treated, m, results.VersusUntreated).Interval), s.censoredSentence([]results.Condition{treated}, m)))
+				u.change(s.difference(treated, m, results.VersusUntreated).Interval), s.censoredSentence([]results.Condition{treated}, m))
+			opening = " The"
 		}
+		lines = append(lines, line)
 	}
 	return lines
 }
@@ -54,7 +58,7 @@ func (s *study) timeTable(all []results.Condition, m results.Metric) table {
 	u := unitOf(m)
 	t := table{
 		title: brief(m.Label), labels: 3,
-		header:   []string{"Variant", "Damage", "Repair", withNote("Median", u.tick+"s"), "Runs", "Censored", "Limit", "Mean against no repair"},
+		header:   []string{"Variant", "Damage", "Repair", withNote("Median", u.tick+"s"), "Runs", "Censored", "Limit", withNote("Mean against no repair", u.tick+"s")},
 		footnote: "Censored runs were still going at the limit. They count towards the median, and enter a mean as the limit.",
 	}
 	for _, c := range all {

@@ -106,7 +106,7 @@ func (c *Calibrator) stepsPerUnit() float64 {
 
 // Calibrate estimates all that it can for each subject, and says why not for the rest.
 func (c *Calibrator) Calibrate() *Calibration {
-	calibration := &Calibration{Study: c.name, Variant: c.variant.Name, Basis: []string{}, Caveat: Caveat, Score: c.observations.Score}
+	calibration := &Calibration{Study: c.name, Variant: c.variant.Name, Basis: []string{}, Caveat: Caveat, Score: c.observations.Score, InSteps: c.observations.InSteps}
 	subjects := c.observations.Subjects
 	var mechanisms []*mechanism
 	if slices.ContainsFunc(subjects, (*Subject).declines) {

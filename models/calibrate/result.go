@@ -52,6 +52,8 @@ type Calibration struct {
 	// Score is the observed column. Fits covers the first subjects whose decline was fitted.
 	Score string `json:"-"`
 	Fits  []Fit  `json:"-"`
+	// InSteps means that times count the model's steps, rather than the observations' own unit.
+	InSteps bool `json:"-"`
 }
 
 // Estimate is one quantity of one subject, or the reason why there is none. A nil bound beside

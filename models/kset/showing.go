@@ -128,7 +128,7 @@ func (w *workspace) Scene() *results.Scene {
 		for _, amplitude := range amplitudes {
 			line.Y = append(line.Y, float32(amplitude))
 		}
-		scene.Plots = append(scene.Plots, results.Plot{Title: "Amplitude pattern", X: "Output cell", Y: "Amplitude (SD of x)", Lines: []results.Line{line}})
+		scene.Plots = append(scene.Plots, results.Plot{Title: "Amplitude pattern", X: "Output cell", Y: "Amplitude (SD of the state, a.u.)", Lines: []results.Line{line}})
 	}
 	if len(w.task.Compare) > 0 && w.isHealthy {
 		plots, err := w.compare()

@@ -74,7 +74,7 @@ func times(count int) string {
 // half of the rate that their refractory period allows.
 func (m *model) firingRate() results.Metric {
 	return results.Metric{
-		Name: "firing_rate", Label: "Firing rate", Rate: true, Meaning: "The share of the neurons that fire at a step.",
+		Name: "firing_rate", Label: "Neurons firing at a step", Rate: true, Meaning: "The share of the neurons that fire at a step.",
 		Sound: &results.SoundRange{
 			Low: 1e-4, High: 0.5 / float64(1+*m.network.Neuron.Refractory),
 			Below: "the cube is silent", Above: "the cube is saturated",

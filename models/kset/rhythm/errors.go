@@ -61,7 +61,7 @@ func (in *Comparison) newErrorTrial(ctx context.Context) (*errorTrial, error) {
 }
 
 func (t *errorTrial) plot(ctx context.Context, title string, methods []method, againstCost bool) results.Plot {
-	plot := results.Plot{Title: title, Caption: t.caption, X: "Step (ms)", Y: "RMS error", LogX: true, LogY: true}
+	plot := results.Plot{Title: title, Caption: t.caption, X: "Step (ms)", Y: "RMS error (a.u.)", LogX: true, LogY: true}
 	if againstCost {
 		plot.X = "Evaluations of the circuit"
 	}

@@ -28,6 +28,9 @@ type tick struct {
 // Without slack, 0.3/0.1 falling just short of 3 would add an empty interval.
 const slack = 1e-6
 
+// logSlack is less than a pixel. Without it, epoch 10,001 would add an empty decade.
+const logSlack = 1e-3
+
 // ticks returns round values that enclose the axis, in its direction.
 func (a Axis) ticks() []tick {
 	if a.Log {
@@ -75,7 +78,7 @@ func (a Axis) logTicks() []tick {
 			if t.value <= a.From*(1+slack) {
 				ticks = ticks[:0]
 			}
-			if ticks = append(ticks, t); len(ticks) > 1 && t.value >= a.To*(1-slack) {
+			if ticks = append(ticks, t); len(ticks) > 1 && t.value >= a.To*(1-logSlack) {
 				return ticks
 			}
 		}

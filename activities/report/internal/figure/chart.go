@@ -2,6 +2,7 @@ package figure
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -10,6 +11,8 @@ const (
 	plotHeight = 210.0
 	// maxMarkers keeps a line of many points from turning into a row of beads.
 	maxMarkers = 12
+	// tagsPerLine is how many markers name an unmarked line among others.
+	tagsPerLine = 3
 )
 
 // Chart is one panel of lines with bands, above its legend.
@@ -22,7 +25,8 @@ type Chart struct {
 	Keys [][]Key
 	// BandLabel joins the legend when a line has a band, and RuleLabel when a rule has no label.
 	BandLabel, RuleLabel string
-	// Unmarked leaves out the markers, for lines whose points mean nothing one by one.
+	// Unmarked is for lines whose points mean nothing one by one. They get only a few markers, and
+	// only where hue alone would tell them apart.
 	Unmarked bool
 	// Wide makes room for long series.
 	Wide bool
@@ -77,17 +81,63 @@ func (chart Chart) Draw() Drawing {
 			c.band(line.Style, line.outline(x, y))
 		}
 	}
-	for _, line := range chart.Lines {
+	tagged := chart.tagged()
+	for i, line := range chart.Lines {
 		positions := line.positions(x, y)
 		c.stroke(line.Style, positions)
 		if line.Marked {
 			c.markers(line.Style, positions)
 		} else if !chart.Unmarked {
 			c.markers(line.Style, Spread(positions, maxMarkers))
+		} else if tagged && line.Style.Hue != Neutral {
+			c.markers(line.Style, tags(positions, (float64(i)+0.5)/float64(len(chart.Lines))))
 		}
 	}
 	bottom = c.legend(bottom+8, chart.entries(c)...)
 	return c.finish(bottom+margin, chart.Title+": "+chart.Y.Label+" against "+chart.X.Label)
+}
+
+// tagged tells whether unmarked lines have more than one hue.
+func (chart Chart) tagged() bool {
+	seen := map[int]bool{}
+	for _, line := range chart.Lines {
+		if !line.Marked && line.Style.Hue != Neutral {
+			seen[line.Style.Hue] = true
+		}
+	}
+	return len(seen) > 1
+}
+
+// tags lie at even distances along a line. The offset, a share of that distance, keeps those of
+// lines that coincide from hiding each other.
+func tags(through []position, offset float64) []position {
+	// Whole tenths of a pixel along the axes add up alike on every machine.
+	length := func(i int) float64 {
+		return math.Round(10 * (math.Abs(through[i].x-through[i-1].x) + math.Abs(through[i].y-through[i-1].y)))
+	}
+	total := 0.0
+	for i := 1; i < len(through); i++ {
+		total += length(i)
+	}
+	var at []position
+	for i, passed := 1, 0.0; i < len(through); i++ {
+		for len(at) < tagsPerLine {
+			ahead := (float64(len(at))+offset)*total/tagsPerLine - passed
+			if ahead >= length(i) {
+				break
+			}
+			from, to, share := through[i-1], through[i], ahead/length(i)
+			at = append(at, position{from.x + float64(share*(to.x-from.x)), from.y + float64(share*(to.y-from.y))})
+		}
+		passed += length(i)
+	}
+	return at
+}
+
+// marks tells whether the lines of a style have markers.
+func (chart Chart) marks(style Style) bool {
+	return !chart.Unmarked || style.Hue != Neutral && chart.tagged() ||
+		slices.ContainsFunc(chart.Lines, func(l Line) bool { return l.Marked && l.Style == style })
 }
 
 // axisGap sets the axes off from the data, so that lines at 0 stay visible.
@@ -135,7 +185,7 @@ func (chart Chart) entries(c *canvas) [][]entry {
 		for _, key := range keys {
 			group = append(group, entry{key.Label, func(x, y float64) {
 				c.stroke(key.Style, []position{{x, y}, {x + sampleWidth, y}})
-				if !chart.Unmarked {
+				if chart.marks(key.Style) {
 					c.markers(key.Style, []position{{x + sampleWidth/2, y}})
 				}
 			}})

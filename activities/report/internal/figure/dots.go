@@ -27,7 +27,11 @@ func (d Dots) Draw() Drawing {
 	ticks := d.Axis.ticks()
 	inset := margin + max(6, widestLabel(ticks)/2)
 	x := scale{ticks, inset, chartWidth - inset, d.Axis.Log}
-	y := scale{start: top + dotPitch*float64(len(d.Rows))}
+	y, labels := scale{start: top}, make([][]string, len(d.Rows))
+	for i, row := range d.Rows {
+		labels[i] = wrap(row.Label, x.end-x.start, 3)
+		y.start += dotPitch + lineHeight*float64(max(0, len(labels[i])-1))
+	}
 	for _, t := range ticks {
 		c.Printf(`<path stroke="%s" d="M%.1f %.1fV%.1f"/>`, gridInk, x.at(t.value), top, y.start)
 	}
@@ -35,11 +39,16 @@ func (d Dots) Draw() Drawing {
 		c.rule(rule.Style, position{x.at(rule.Y), top}, position{x.at(rule.Y), y.start})
 	}
 	for i, row := range d.Rows {
-		labelY := top + dotPitch*float64(i) + 8
-		dotY := labelY + 13
 		// A white outline keeps the grid and the rules from striking through the text.
 		c.Printf(`<g stroke="#fff" stroke-width="3" paint-order="stroke">`)
-		c.text(x.start, labelY, atStart, clip(row.Label, x.end-x.start))
+		for n, line := range labels[i] {
+			if n > 0 {
+				top += lineHeight
+			}
+			c.text(x.start, top+8, atStart, line)
+		}
+		dotY := top + 21
+		top += dotPitch
 		if row.Absent != "" {
 			c.Printf(`<g fill="%s" font-style="italic">`, mutedInk)
 			c.text(x.end, dotY, atEnd, row.Absent)

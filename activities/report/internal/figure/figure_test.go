@@ -62,6 +62,7 @@ func TestLogAndWholeTicks(t *testing.T) {
 		"0.05 0.1 0.2 0.5":    {From: 0.05, To: 0.3, Log: true},
 		"1 10 100 1000 10000": {From: 3, To: 10000, Log: true},
 		"10 20":               {From: 10, To: 10, Log: true},
+		"1 10 100 1000":       {From: 1, To: 1000.1, Log: true},
 		"0 1 2":               {To: 2, Whole: true},
 	} {
 		var labels []string
@@ -85,5 +86,22 @@ func TestHeatMapShadesBySignAndLeavesGapsWhite(t *testing.T) {
 		if got := bitmap.At(i%2, i/2); got != want {
 			t.Errorf("place %d is %v, want %v", i, got, want)
 		}
+	}
+}
+
+func TestUnmarkedLinesDifferInMoreThanHue(t *testing.T) {
+	points := []Point{{}, {X: 1, Y: 1, Low: 1, High: 1}}
+	chart := Chart{Unmarked: true, Lines: []Line{{Points: points}, {Style: Style{Hue: Neutral}, Points: points}}}
+	if svg := string(chart.Draw().SVG); strings.Contains(svg, hues[0].marker) {
+		t.Error("a lone hue has markers")
+	}
+	chart.Lines[1].Style.Hue, chart.Keys = 1, [][]Key{{{Style: Style{Hue: 0}}, {Style: Style{Hue: 1}}}}
+	for _, hue := range hues[:2] {
+		if got := strings.Count(string(chart.Draw().SVG), hue.marker); got != tagsPerLine+1 {
+			t.Errorf("%s has %d markers on its line and key", hue.colour, got)
+		}
+	}
+	if got, want := tags([]position{{0, 0}, {30, 0}, {30, 0}, {30, 30}}, 0.5), []position{{10, 0}, {30, 0}, {30, 20}}; !slices.Equal(got, want) {
+		t.Errorf("the markers lie at %v, want %v", got, want)
 	}
 }

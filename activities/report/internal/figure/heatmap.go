@@ -28,6 +28,8 @@ type HeatMap struct {
 	Title, Subtitle string
 	Rows, Columns   int
 	Tiles           []Tile
+	// Down and Across, if set, say what the rows and the columns are.
+	Down, Across string
 	// Scale names the values and gives their range, which maps that belong together share.
 	// It diverges from zero when the range holds both signs.
 	Scale Axis
@@ -49,10 +51,20 @@ func (m HeatMap) Draw() Drawing {
 		c.width = wideMapWidth
 	}
 	top := c.heading(m.Title, m.Subtitle) + 8
+	left := margin
+	if m.Down != "" {
+		left, top = left+lineHeight, top+lineHeight
+	}
 	rows, columns := float64(m.Rows), float64(m.Columns)
-	side := min(largestTile, (c.width-2*margin)/columns, tallestMap/rows)
+	side := min(largestTile, (c.width-margin-left)/columns, tallestMap/rows)
 	width, height := max(thinnestMap, side*columns), max(thinnestMap, side*rows)
-	c.Printf(`<g shape-rendering="crispEdges" transform="translate(%g %.1f) scale(%.5g %.5g)">`, margin, top, width/columns, height/rows)
+	bottom := top + height
+	if m.Down != "" {
+		c.text(left, top-10, atStart, m.Across+" →")
+		c.Printf(`<text transform="translate(%g %.1f) rotate(-90)"%s>← %s</text>`, left-6, top, atEnd, m.Down)
+		bottom = max(bottom, top+textWidth("← "+m.Down))
+	}
+	c.Printf(`<g shape-rendering="crispEdges" transform="translate(%g %.1f) scale(%.5g %.5g)">`, left, top, width/columns, height/rows)
 	if m.Rows*m.Columns <= maxVectorPixels {
 		for _, t := range m.Tiles {
 			c.Printf(`<rect x="%d" y="%d" width="1" height="1" fill="%s"><title>%s: %s</title></rect>`,
@@ -62,8 +74,8 @@ func (m HeatMap) Draw() Drawing {
 		c.Printf("%s", embed(m.bitmap(), new(encoderBuffers)))
 	}
 	c.Printf(`</g><rect x="%g" y="%.1f" width="%.1f" height="%.1f" fill="none" stroke="%s" stroke-width="0.6"/>`,
-		margin, top, width, height, mutedInk)
-	return c.finish(m.colourBar(c, top+height+14)+margin, m.Title+": "+m.Scale.Label)
+		left, top, width, height, mutedInk)
+	return c.finish(m.colourBar(c, bottom+14)+margin, m.Title+": "+m.Scale.Label)
 }
 
 func (m HeatMap) reach() float64 { return max(math.Abs(m.Scale.From), math.Abs(m.Scale.To)) }

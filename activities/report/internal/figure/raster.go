@@ -40,7 +40,7 @@ func (r Raster) Draw() Drawing {
 	lines := float64(r.Trains.Lines)
 	height := min(max(lines*rasterRowHeight, minRasterHeight), maxRasterHeight)
 	x, end, timeLabel := timeScale(r.Trains.Steps, r.SecondsPerStep)
-	y := scale{ticks: Axis{To: lines, Whole: true}.ticks(), start: top + height, end: top}
+	y := scale{ticks: Axis{To: lines, Whole: true, fine: height == maxRasterHeight}.ticks(), start: top + height, end: top}
 	c.yAxis(x, y, wrap(r.LinesLabel, height, 2))
 	bottom := c.xAxis(x, y, timeLabel)
 	pooled := c.spikes(r.Trains, 0, r.Trains.Lines, position{x.start, y.at(lines)}, position{x.at(end), y.start})

@@ -5,18 +5,22 @@ import (
 	"unicode"
 )
 
-// runeWidth estimates a character's advance in Helvetica. It errs wide, since the reader's font
-// may differ.
+// runeWidth estimates a character's advance in DejaVu Sans, the widest font that commonly stands in
+// for Helvetica.
 func runeWidth(r rune) float64 {
 	switch {
-	case strings.ContainsRune(" .,:;'!|ijlft()[]-r", r):
-		return 0.33 * fontSize
+	case strings.ContainsRune(" .,:;'!|ijl/", r):
+		return 0.32 * fontSize
+	case strings.ContainsRune("ft()[]-r", r):
+		return 0.4 * fontSize
+	case strings.ContainsRune("=+<>−#&~^", r):
+		return 0.84 * fontSize
 	case strings.ContainsRune("mwMW%@…", r), r >= 0x2E80:
 		return fontSize
 	case unicode.IsUpper(r), r > unicode.MaxASCII:
 		return 0.75 * fontSize
 	}
-	return 0.57 * fontSize
+	return 0.625 * fontSize
 }
 
 func textWidth(text string) float64 {
@@ -38,6 +42,10 @@ func wrap(text string, room float64, maxLines int) []string {
 		if end < len(text) {
 			// Variant names have commas where sentences have spaces.
 			if gap := strings.LastIndexAny(text[:end], " ,"); gap > end/2 {
+				end = gap + 1
+			}
+			// A unit in brackets stays whole.
+			if gap := strings.LastIndex(text[:end], " ("); gap > end/2 && !strings.Contains(text[gap:end], ")") {
 				end = gap + 1
 			}
 		}
