@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"time"
 )
 
@@ -18,12 +19,14 @@ type browser struct {
 	replies  *bufio.Reader
 	session  string
 	sent     int
+	// address is that of the open file, the only one that may be requested.
+	address string
 }
 
 type object = map[string]any
 
-// browse opens a file. Whatever the page throws or logs fails the test.
-func (l lab) browse(path string) *browser {
+// newBrowser starts Chromium. Whatever a page throws, logs or requests fails the test.
+func (l lab) newBrowser() *browser {
 	l.Helper()
 	chromium, err := exec.LookPath("chromium")
 	if err != nil || runtime.GOOS == "windows" {
@@ -57,12 +60,19 @@ func (l lab) browse(path string) *browser {
 	b := &browser{lab: l, commands: commands, replies: bufio.NewReader(replies)}
 	target := b.call("Target.createTarget", object{"url": "about:blank"})["targetId"]
 	b.session, _ = b.call("Target.attachToTarget", object{"targetId": target, "flatten": true})["sessionId"].(string)
-	for _, domain := range []string{"Runtime", "Log", "Page"} {
+	for _, domain := range []string{"Runtime", "Log", "Page", "Network"} {
 		b.call(domain+".enable", object{})
 	}
-	b.call("Page.navigate", object{"url": (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()})
-	b.evaluate(`new Promise(done => document.readyState === "complete" ? done() : addEventListener("load", () => done()))`)
 	return b
+}
+
+func (b *browser) open(name string) {
+	b.Helper()
+	b.address = (&url.URL{Scheme: "file", Path: filepath.ToSlash(b.path(name))}).String()
+	if failure := b.call("Page.navigate", object{"url": b.address})["errorText"]; failure != nil {
+		b.Fatalf("cannot open %s: %v", name, failure)
+	}
+	b.evaluate(`new Promise(done => document.readyState === "complete" ? done() : addEventListener("load", () => done()))`)
 }
 
 func (b *browser) call(method string, parameters object) object {
@@ -82,6 +92,7 @@ func (b *browser) call(method string, parameters object) object {
 		var reply struct {
 			ID            int
 			Method        string
+			Params        struct{ Request struct{ URL string } }
 			Result, Error object
 		}
 		switch b.decode(text[:len(text)-1], &reply); {
@@ -90,7 +101,11 @@ func (b *browser) call(method string, parameters object) object {
 		case reply.ID == b.sent:
 			return reply.Result
 		case reply.Method == "Runtime.exceptionThrown", reply.Method == "Runtime.consoleAPICalled", reply.Method == "Log.entryAdded":
-			b.Errorf("the console says: %s", text)
+			b.Errorf("on %s the console says: %s", b.address, text)
+		case reply.Method == "Network.requestWillBeSent":
+			if wanted := reply.Params.Request.URL; wanted != b.address && !strings.HasPrefix(wanted, "data:") {
+				b.Errorf("%s requests %s", b.address, wanted)
+			}
 		}
 	}
 }
