@@ -47,6 +47,7 @@ type network struct {
 	next                   state
 	signs, doubled, totals kernel.Matrix[int16]
 	lessons, rounding      kernel.Matrix[float32]
+	cutBits                []byte
 }
 
 func newNetwork(r *replicate, load int) *network {

@@ -2,6 +2,7 @@ package hopfield
 
 import (
 	"context"
+	"math"
 
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/internal/kernel"
@@ -25,11 +26,12 @@ func (n *network) retrain(ctx context.Context, lesion *damage.Lesion, entry *rep
 	// A margin of exactly 1 must not fall short by rounding. Hebb's fields are whole numbers, and
 	// the allowance stays well below one of them.
 	margin, threshold := float32(n.neurons)*(1-1.0/(1<<18)), float32(n.network.Threshold*float64(n.neurons))
+	n.markRemoved(lesion)
 	for range retrainingEpochs(entry) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		n.clearRemoved(weights, lesion)
+		n.clearRemoved()
 		clear(errors.Values)
 		kernel.MulAdd(errors, patterns, weights)
 		if !keepErrors(errors.Values, patterns.Values, threshold, margin) {
@@ -60,15 +62,35 @@ func keepErrors(fields, signs []float32, threshold, margin float32) bool {
 	return left != 0
 }
 
-// clearRemoved zeroes cut synapses. Those of lost neurons need not be, as their signs are 0.
-func (n *network) clearRemoved(weights kernel.Matrix[float32], lesion *damage.Lesion) {
-	values, stride := weights.Values, weights.Stride
+// markRemoved notes the places of cut synapses among the real weights, a bit for each. Those of lost
+// neurons need no mark, as their signs are 0.
+func (n *network) markRemoved(lesion *damage.Lesion) {
+	weights := n.realWeights()
+	n.cutBits = append(n.cutBits[:0], make([]byte, n.neurons*weights.Stride/8)...)
+	mark := func(row, column int) {
+		place := uint(row*weights.Stride + column)
+		n.cutBits[place/8] |= 1 << (place % 8)
+	}
 	for _, synapse := range lesion.Cut {
 		i, j := pairAt(synapse)
-		values[i*stride+j], values[j*stride+i] = 0, 0
+		mark(i, j)
+		mark(j, i)
 	}
 	for _, half := range lesion.CutOneWay {
-		source, target := halfAt(half)
-		values[source*stride+target] = 0
+		mark(halfAt(half))
+	}
+}
+
+// clearRemoved zeroes the marked weights. Taking them in memory's order rather than the lesion's is
+// what makes an epoch quick.
+func (n *network) clearRemoved() {
+	pairs := kernel.View[float64](n.realWeights().Values)
+	masks := [4]uint64{math.MaxUint64, math.MaxUint32 << 32, math.MaxUint32, 0} // of two weights, by their two bits
+	for i, bits := range n.cutBits {
+		eight := (*[4]float64)(pairs[4*i:])
+		eight[0] = math.Float64frombits(math.Float64bits(eight[0]) & masks[bits&3])
+		eight[1] = math.Float64frombits(math.Float64bits(eight[1]) & masks[bits>>2&3])
+		eight[2] = math.Float64frombits(math.Float64bits(eight[2]) & masks[bits>>4&3])
+		eight[3] = math.Float64frombits(math.Float64bits(eight[3]) & masks[bits>>6])
 	}
 }

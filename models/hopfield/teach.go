@@ -85,7 +85,8 @@ func (n *network) teach(ctx context.Context, lesion *damage.Lesion, entry *repai
 		n.fillDamaged(lesion, lesion.Scale)
 		err = n.retrain(ctx, lesion, entry)
 	}
-	n.clearRemoved(n.realWeights(), lesion)
+	n.markRemoved(lesion)
+	n.clearRemoved()
 	return err
 }
 
