@@ -160,7 +160,6 @@ func code(codings []Coding, find func(string) (dataset.Column, error), unknown [
 	return features, nil
 }
 
-
 // Slice returns some rows of a table that Schema.Read gave, sharing their memory.
 func (c *Cases) Slice(first, end int) *Cases {
 	part := &Cases{data: c.data, Classes: Levels{c.Classes.Names, c.Classes.Of[first:end]}, Features: slices.Clone(c.Features), Covariates: slices.Clone(c.Covariates)}

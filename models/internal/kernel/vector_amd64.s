@@ -4892,7 +4892,7 @@ fetched:
 	JLE  chosen
 	MOVQ starts+24(FP), R8
 	MOVQ sources+8(FP), R10
-	MOVL 4(R10), R10
+	MOVL (R10), R10
 	MOVL (R8)(R10*4), R8
 
 chosen:

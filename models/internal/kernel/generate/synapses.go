@@ -164,7 +164,7 @@ func potentiate(name string, fetches bool) {
 			build.MOVQ(from, later)
 			build.CMPQ(onStack("count"), operand.U8(1))
 			build.JLE(operand.LabelRef("chosen"))
-			build.MOVL(indexed(argument("starts"), load32(at(argument("sources"), 4)), 4, 0), later.As32())
+			build.MOVL(indexed(argument("starts"), load32(at(argument("sources"), 0)), 4, 0), later.As32()) // eachRow has moved on to it
 			build.Label("chosen")
 		}
 		inGroups("one", 1, from, to, func() {
