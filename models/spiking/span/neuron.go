@@ -51,12 +51,11 @@ type Neuron struct {
 // nil, potential receives the membrane potential at each tick, before any reset.
 func (n *Neuron) Respond(pattern Pattern, potential []float32) []int {
 	n.drives = zeros(n.drives, pattern.Steps())
-	for step := range n.drives {
-		sum := 0.0
-		for _, input := range pattern.At(step) {
-			sum += n.Weights[input]
+	drives, fired, spike := n.drives, pattern.Fired, uint32(0)
+	for step, end := range pattern.Ends {
+		for ; spike < end; spike++ {
+			drives[step] += n.Weights[fired[spike]]
 		}
-		n.drives[step] = sum
 	}
 	return n.fire(n.drives, pattern.TicksPerStep, potential)
 }

@@ -80,10 +80,10 @@ func (n *Neuron) Note(pattern Pattern, desired, actual []int) {
 		n.change = zeros(n.change, len(n.Weights))
 	}
 	filtered := n.filterError(pattern.Steps(), pattern.TicksPerStep, desired, actual)
-	changes := n.change
-	for step, change := range filtered {
-		for _, input := range pattern.At(step) {
-			changes[input] += change
+	change, fired, spike := n.change, pattern.Fired, uint32(0)
+	for step, end := range pattern.Ends {
+		for ; spike < end; spike++ {
+			change[fired[spike]] += filtered[step]
 		}
 	}
 }
