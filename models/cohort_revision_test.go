@@ -6,7 +6,7 @@ import (
 
 	"github.com/lesionlab/lesionlab/models/cohort"
 	"github.com/lesionlab/lesionlab/models/encode"
-	"github.com/lesionlab/lesionlab/models/internal/studytest"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/prepare"
 	"github.com/lesionlab/lesionlab/models/recording"
 )
@@ -48,17 +48,17 @@ func (wanderingImage) Scan(visit func(int, []float32) error) (err error) {
 
 func cohortOutput(t *testing.T) (output []any) {
 	run := func(source *recording.Memory, job cohort.Job) {
-		studytest.Must(t, job.Settings.Resolve(job.Cutting, len(source.Samples)))
-		studytest.Must(t, job.Encoder.Resolve(encode.StepForward))
+		expect.Must(t, job.Settings.Resolve(job.Cutting, len(source.Samples)))
+		expect.Must(t, job.Encoder.Resolve(encode.StepForward))
 		signal, err := prepare.Conform(source, source.Head.All(), &job.Settings)
-		studytest.Must(t, err)
+		expect.Must(t, err)
 		stored, err := recording.Load(signal)
-		studytest.Must(t, err)
+		expect.Must(t, err)
 		prepared, err := job.Run(t.Context(), stored, func(record []byte) error {
 			output = append(output, slices.Clone(record))
 			return nil
 		})
-		studytest.Must(t, err)
+		expect.Must(t, err)
 		if prepared.Spikes == 0 && job.Measure == "" {
 			t.Fatalf("%+v gives no spikes, and so guards nothing", job)
 		}
@@ -82,9 +82,9 @@ func cohortOutput(t *testing.T) (output []any) {
 	}
 	for _, s := range []prepare.Settings{{Cluster: 1}, {Cluster: 2, Detrend: "mean", Delay: 4}} {
 		layout, err := prepare.NewVoxelLayout(wanderingImage{}.Image(), nil, s.Cluster)
-		studytest.Must(t, err)
+		expect.Must(t, err)
 		voxels, err := prepare.Voxels(wanderingImage{}, layout, 2, []int{12, 8})
-		studytest.Must(t, err)
+		expect.Must(t, err)
 		run(voxels, cohort.Job{Job: prepare.Job{Settings: s, Cutting: prepare.Volumes, Events: events}, Encoder: encode.Settings{Kind: encode.Level}})
 	}
 	return output

@@ -18,6 +18,7 @@ import (
 	"github.com/lesionlab/lesionlab/models/family"
 	"github.com/lesionlab/lesionlab/models/feedforward"
 	"github.com/lesionlab/lesionlab/models/hopfield"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/kset"
 	"github.com/lesionlab/lesionlab/models/repair"
@@ -51,12 +52,12 @@ var algorithms = []struct {
 // A stored result is reused while its revision stands, so output must not change without it.
 func TestOutputChangesOnlyWithItsRevision(t *testing.T) {
 	stored, err := os.ReadFile(digestsFile)
-	studytest.Must(t, err)
+	expect.Must(t, err)
 	var digests map[string]string
-	studytest.Must(t, json.Unmarshal(stored, &digests))
+	expect.Must(t, json.Unmarshal(stored, &digests))
 	for _, algorithm := range algorithms {
 		output, err := json.Marshal(algorithm.output(t))
-		studytest.Must(t, err)
+		expect.Must(t, err)
 		key, digest := fmt.Sprint(algorithm.name, " ", algorithm.revision), study.Digest(output)
 		switch recorded := digests[key]; {
 		case recorded == "" && *update:
@@ -70,8 +71,8 @@ func TestOutputChangesOnlyWithItsRevision(t *testing.T) {
 	}
 	if *update {
 		encoded, err := json.MarshalIndent(digests, "", "  ")
-		studytest.Must(t, err)
-		studytest.Must(t, os.WriteFile(digestsFile, append(encoded, '\n'), 0o666))
+		expect.Must(t, err)
+		expect.Must(t, os.WriteFile(digestsFile, append(encoded, '\n'), 0o666))
 	}
 }
 
@@ -170,7 +171,7 @@ func trialOutput(t *testing.T) []any {
 	for _, elements := range []string{repair.Synapses, repair.Neurons} {
 		for _, method := range []string{attribution.Saliency, attribution.SingleLesion, attribution.Shapley} {
 			records, err := trial.Attribute(t.Context(), studytest.Train(t, probe.Arm(t), family.Span{End: 2}), 0, attribution.NewRequest(method, elements, 3))
-			studytest.Must(t, err)
+			expect.Must(t, err)
 			output = append(output, records)
 		}
 	}
@@ -183,7 +184,7 @@ func outcomesOf(t *testing.T, arm *study.Arm) []trial.Outcome {
 		jobs = append(jobs, trial.Job{Condition: condition.Condition})
 	}
 	outcomes, err := trial.Run(t.Context(), studytest.Train(t, arm, family.Span{End: arm.Replicates}), jobs)
-	studytest.Must(t, err)
+	expect.Must(t, err)
 	return outcomes
 }
 
@@ -202,9 +203,9 @@ func datasetOutput(t *testing.T) (output []any) {
 		{dataset.Recipe{}, &pictures},
 	} {
 		prepared, err := c.recipe.Prepare(c.table)
-		studytest.Must(t, err)
+		expect.Must(t, err)
 		encoded, err := prepared.Encode()
-		studytest.Must(t, err)
+		expect.Must(t, err)
 		output = append(output, encoded)
 	}
 	return output

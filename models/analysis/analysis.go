@@ -12,7 +12,7 @@ import (
 )
 
 // Revision enters the keys of tables and reports. Raise it whenever findings change.
-const Revision = 4
+const Revision = 5
 
 // Loader returns the trials of one condition.
 type Loader func(*study.Arm, *study.Condition) (trial.Trials, error)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/lesionlab/lesionlab/models/analysis"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/results"
 	"github.com/lesionlab/lesionlab/models/stats"
@@ -89,7 +90,7 @@ func TestHolmRunsWithinVariantMetricAndControl(t *testing.T) {
 		t.Errorf("%d groups", len(raw))
 	}
 	for group, p := range raw {
-		studytest.AllNear(t, group, corrected[group], stats.Holm(p), 0)
+		expect.AllNear(t, group, corrected[group], stats.Holm(p), 0)
 	}
 }
 
@@ -130,12 +131,12 @@ func TestED50IsNotGuessedBelowTheLevelsOfCombinedDamage(t *testing.T) {
 	if rows := ed50s(0.3); len(rows) > 0 {
 		t.Errorf("losing neurons alone may have halved it, yet ED50 is %v", studytest.Numbers(rows[0].Interval))
 	}
-	studytest.AllNear(t, "just past the mildest level", studytest.Numbers(ed50s(0.61)[0].Interval)[:2], []float64{0.25 + 0.25*0.01/0.41, -1}, 1e-12)
+	expect.AllNear(t, "just past the mildest level", studytest.Numbers(ed50s(0.61)[0].Interval)[:2], []float64{0.25 + 0.25*0.01/0.41, -1}, 1e-12)
 }
 
 func TestOnlyBinaryMetricsGetWilsonIntervals(t *testing.T) {
 	rows := analyse(t, probe.With("replicates=20"), func(results.Condition, int) float64 { return 0 }).Summary
-	studytest.AllNear(t, "upper bounds for 0 of 20", []float64{*rows[0].High, *rows[1].High, *rows[2].High}, []float64{0, 0.1611, 0}, 0.00005)
+	expect.AllNear(t, "upper bounds for 0 of 20", []float64{*rows[0].High, *rows[1].High, *rows[2].High}, []float64{0, 0.1611, 0}, 0.00005)
 }
 
 func TestSingleReplicateHasNoBoundsOrTests(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/lesionlab/lesionlab/models/analysis"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/results"
 	"github.com/lesionlab/lesionlab/models/study"
@@ -59,7 +60,7 @@ func analyseCohort(t *testing.T, replicates int) (*results.Findings, int) {
 		Series:      func(results.Series) error { return nil },
 		Predictions: func(results.Predictions) error { tables++; return nil },
 	})
-	studytest.Must(t, err)
+	expect.Must(t, err)
 	return findings, tables
 }
 
@@ -69,7 +70,7 @@ func TestOneLesionOfACohortHasNoBounds(t *testing.T) {
 		t.Error("the healthy score has no bounds over its cases")
 	}
 	loss := findings.Differences[1]
-	studytest.Near(t, "the loss", *loss.Estimate, -0.2, 1e-12)
+	expect.Near(t, "the loss", *loss.Estimate, -0.2, 1e-12)
 	if loss.Low != nil || loss.P != nil || findings.ED50[0].Low != nil {
 		t.Errorf("one lesion gave bounds or a test: %+v, %+v", loss, findings.ED50[0])
 	}
@@ -78,12 +79,12 @@ func TestOneLesionOfACohortHasNoBounds(t *testing.T) {
 func TestCohortIsResampledByItsCases(t *testing.T) {
 	findings, tables := analyseCohort(t, 3)
 	margin, difference := 1.96*math.Sqrt(0.8*0.2/cases), findings.Differences[1]
-	studytest.AllNear(t, "healthy", studytest.Numbers(findings.Summary[0].Interval), []float64{0.8, 0.8 - margin, 0.8 + margin}, 0.005)
-	studytest.AllNear(t, "the loss", studytest.Numbers(difference.Interval), []float64{-0.2, -0.2 - margin, -0.2 + margin}, 0.005)
+	expect.AllNear(t, "healthy", studytest.Numbers(findings.Summary[0].Interval), []float64{0.8, 0.8 - margin, 0.8 + margin}, 0.005)
+	expect.AllNear(t, "the loss", studytest.Numbers(difference.Interval), []float64{-0.2, -0.2 - margin, -0.2 + margin}, 0.005)
 	if gain := findings.Differences[0]; gain.Versus != results.VersusChance || *gain.PHolm != 2.0/2001 {
 		t.Errorf("the first difference is %+v, want one from chance with the least p", gain)
 	}
-	studytest.AllNear(t, "above chance", studytest.Numbers(findings.Differences[0].Interval), []float64{0.6, 0.6 - margin, 0.6 + margin}, 0.005)
+	expect.AllNear(t, "above chance", studytest.Numbers(findings.Differences[0].Interval), []float64{0.6, 0.6 - margin, 0.6 + margin}, 0.005)
 	if len(findings.Reviews) != 1 || findings.Reviews[0].Cases != 3 {
 		t.Errorf("the reviews are %+v, want one of the three healthy replicates", findings.Reviews)
 	}

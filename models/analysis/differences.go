@@ -74,6 +74,11 @@ func (a *analysis) addDifferences(m *measured) error {
 	for i, sample := range a.resampler.Differences(series, controls) {
 		rows[byReplicate[i]].Interval, rows[byReplicate[i]].P = sample.Interval(), sample.P()
 	}
+	for _, row := range rows {
+		if shape := &m.condition.Shape; row.Low != nil && shape.Metrics[shape.Find(row.Metric)].Rate {
+			*row.Low, *row.High = max(*row.Low, -1), min(*row.High, 1) // the most that two shares can differ
+		}
+	}
 	a.findings.Differences = append(a.findings.Differences, rows...)
 	return nil
 }

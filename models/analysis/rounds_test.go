@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/lesionlab/lesionlab/models/analysis"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/results"
 	"github.com/lesionlab/lesionlab/models/study"
@@ -24,10 +25,10 @@ func (score scored) fill(arm *study.Arm, condition *study.Condition, values [][]
 func lastPlan(t *testing.T, s studytest.Study, score scored) *study.Plan {
 	t.Helper()
 	parsed, err := s.Parse()
-	studytest.Must(t, err)
+	expect.Must(t, err)
 	for finished := 0; ; finished++ {
 		plan, last, err := analysis.NewRounds(parsed, nil).Next(finished, studytest.Filler(score.fill).Load)
-		if studytest.Must(t, err); last {
+		if expect.Must(t, err); last {
 			return plan
 		}
 	}
@@ -69,20 +70,20 @@ func TestVariantsShareLevelsThatCoverEveryCollapse(t *testing.T) {
 		return ramp(names, float64(arm.Seed)/10, float64(arm.Seed+1)/10)
 	}).Arms
 	levels := arms[0].Damage[1].Levels
-	studytest.AllNear(t, "the second variant's", arms[1].Damage[1].Levels, levels, 0)
-	studytest.AllNear(t, "their ends", []float64{levels[0], levels[len(levels)-1]}, []float64{0.2, 0.7}, 0.05)
-	studytest.AllNear(t, "given levels", arms[1].Damage[0].Levels, []float64{0.5}, 0)
+	expect.AllNear(t, "the second variant's", arms[1].Damage[1].Levels, levels, 0)
+	expect.AllNear(t, "their ends", []float64{levels[0], levels[len(levels)-1]}, []float64{0.2, 0.7}, 0.05)
+	expect.AllNear(t, "given levels", arms[1].Damage[0].Levels, []float64{0.5}, 0)
 }
 
 func TestNoCollapseKeepsTheWholeRange(t *testing.T) {
 	plan := lastPlan(t, probe.With("damage={kind: scramble, levels: auto}"), func(*study.Arm, results.Condition, int) float64 { return 1 })
-	studytest.AllNear(t, "levels", plan.Arms[0].Damage[0].Levels, []float64{0.125, 0.25, 0.375, 0.5, 0.625, 0.75, 0.875, 1}, 0.0051)
+	expect.AllNear(t, "levels", plan.Arms[0].Damage[0].Levels, []float64{0.125, 0.25, 0.375, 0.5, 0.625, 0.75, 0.875, 1}, 0.0051)
 }
 
 func TestAutomaticLevelsIgnoreTheNumberOfReplicates(t *testing.T) {
 	s := studytest.Study{Text: "{model: {kind: hopfield}, task: {patterns: {random: 3, size: 50}}, damage: {kind: prune, levels: auto}}"}
 	few, many := s.With("replicates=5").Tabulate(t), s.With("replicates=200").Tabulate(t)
-	studytest.AllNear(t, "levels", few.Plan.Arms[0].Damage[0].Levels, many.Plan.Arms[0].Damage[0].Levels, 0)
+	expect.AllNear(t, "levels", few.Plan.Arms[0].Damage[0].Levels, many.Plan.Arms[0].Damage[0].Levels, 0)
 	if responses := studytest.Means(many.Findings, "response"); responses[1] < 0.9 || responses[len(responses)-1] > 0.1 {
 		t.Errorf("the responses are %.2f", responses)
 	}
@@ -121,7 +122,7 @@ func TestRankingGoesByHealthThenAreaThenRecovery(t *testing.T) {
 	if got := namesOf(ranking.Standings); got != "seed=4 seed=3 seed=2 seed=1" {
 		t.Errorf("the order is %s", got)
 	}
-	studytest.Near(t, "share healthy", *ranking.Standings[3].Healthy.Estimate, 11.0/12, 1e-12)
+	expect.Near(t, "share healthy", *ranking.Standings[3].Healthy.Estimate, 11.0/12, 1e-12)
 }
 
 func TestAreaAndRecoveryOfAWorkedExample(t *testing.T) {
@@ -131,8 +132,8 @@ func TestAreaAndRecoveryOfAWorkedExample(t *testing.T) {
 		return map[string]float64{results.None: untreated[names.Level], "retrain": 0.9, "brief": 0.5}[names.Repair]
 	}).Standings[0]
 	// Pruning has an area of 0.25·0.9 + 0.75·0.5 and decay of 0.7. The other two entries have none.
-	studytest.Near(t, "area", *standing.Area.Estimate, (0.6+0.7)/2, 1e-12)
-	studytest.Near(t, "recovery", *standing.Recovery.Estimate, 0.9-(0.8+0.2+0.4+0+0)/5, 1e-12)
+	expect.Near(t, "area", *standing.Area.Estimate, (0.6+0.7)/2, 1e-12)
+	expect.Near(t, "recovery", *standing.Recovery.Estimate, 0.9-(0.8+0.2+0.4+0+0)/5, 1e-12)
 
 	bare := rankingOf(t, ranked.With("damage=[]"), func(*study.Arm, results.Condition, int) float64 { return 1 }).Standings[0]
 	if bare.Area.Estimate != nil || bare.Recovery.Estimate != nil {

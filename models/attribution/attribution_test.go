@@ -9,7 +9,7 @@ import (
 	"github.com/lesionlab/lesionlab/models/attribution"
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/family"
-	"github.com/lesionlab/lesionlab/models/internal/studytest"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/random"
 	"github.com/lesionlab/lesionlab/models/repair"
 	"github.com/lesionlab/lesionlab/models/results"
@@ -65,17 +65,17 @@ func TestExactValuesOfTheGloveGame(t *testing.T) {
 		{"saliency", "neurons", []float64{5.0 / 19, 4.0 / 19, 2.0 / 19, 5.0 / 19, 3.0 / 19}},
 	} {
 		computed, err := attribution.Compute(t.Context(), game(len(c.want), 2), attribution.NewRequest(c.method, c.elements, 0))
-		studytest.Must(t, err)
+		expect.Must(t, err)
 		got := computed[1]
-		studytest.AllNear(t, c.method+" of "+c.elements, got.Values, c.want, 1e-12)
-		studytest.AllNear(t, "intact, empty, largest error", []float64{got.Intact, got.Empty, slices.Max(got.StandardErrors)}, []float64{1.375, 0.125, 0}, 0)
+		expect.AllNear(t, c.method+" of "+c.elements, got.Values, c.want, 1e-12)
+		expect.AllNear(t, "intact, empty, largest error", []float64{got.Intact, got.Empty, slices.Max(got.StandardErrors)}, []float64{1.375, 0.125, 0}, 0)
 	}
 }
 
 func TestSampledValuesLieWithinTheirStandardErrors(t *testing.T) {
 	const count, replicates, orders = 17, 400, 200
 	computed, err := attribution.Compute(t.Context(), game(count, replicates), attribution.NewRequest("shapley", "synapses", orders))
-	studytest.Must(t, err)
+	expect.Must(t, err)
 	want, coverage, meanError := shapleyValues(count), make([]float64, 3), 0.0
 	for _, got := range computed {
 		if math.Abs(got.Values[0]+got.Values[1]+got.Values[2]-1) > 1e-12 || !slices.Equal(got.Values[3:], want[3:]) || slices.Max(got.StandardErrors[3:]) > 0 {
@@ -88,8 +88,8 @@ func TestSampledValuesLieWithinTheirStandardErrors(t *testing.T) {
 		}
 		meanError += got.StandardErrors[0] / replicates
 	}
-	studytest.AllNear(t, "coverage", coverage, []float64{0.95, 0.95, 0.95}, 4*math.Sqrt(0.95*0.05/replicates))
-	studytest.Near(t, "standard error", meanError, math.Sqrt(2.0/9/orders), 0.0005)
+	expect.AllNear(t, "coverage", coverage, []float64{0.95, 0.95, 0.95}, 4*math.Sqrt(0.95*0.05/replicates))
+	expect.Near(t, "standard error", meanError, math.Sqrt(2.0/9/orders), 0.0005)
 }
 
 func TestProtectionTakesTheTopOfItsRanking(t *testing.T) {
@@ -101,7 +101,7 @@ func TestProtectionTakesTheTopOfItsRanking(t *testing.T) {
 		"random":        {0.6, 0.6, 0.6, 0.6, 0.6},
 	} {
 		protected, err := attribution.Protected(t.Context(), game(5, replicates), &repair.Entry{Kind: repair.Protect, Share: 0.6, By: by, Elements: repair.Synapses})
-		studytest.Must(t, err)
+		expect.Must(t, err)
 		shares := make([]float64, 5)
 		for _, network := range protected {
 			for element, spared := range network {
@@ -110,7 +110,7 @@ func TestProtectionTakesTheTopOfItsRanking(t *testing.T) {
 				}
 			}
 		}
-		studytest.AllNear(t, by, shares, want, 4*math.Sqrt(0.25/replicates))
+		expect.AllNear(t, by, shares, want, 4*math.Sqrt(0.25/replicates))
 	}
 }
 
@@ -122,11 +122,11 @@ func TestSaliencyFollowsEachReplicatesWiring(t *testing.T) {
 		return family.Atlas{Ends: func(int) (from, to int) { return -1, hubs[source] }}
 	}
 	request := attribution.NewRequest("saliency", "neurons", 0)
-	studytest.Must(t, request.Check(subjects.Profile))
+	expect.Must(t, request.Check(subjects.Profile))
 	computed, err := attribution.Compute(t.Context(), subjects, request)
-	studytest.Must(t, err)
+	expect.Must(t, err)
 	protected, err := attribution.Protected(t.Context(), subjects, &repair.Entry{Kind: repair.Protect, Share: 0.2, By: "saliency", Elements: repair.Neurons})
-	studytest.Must(t, err)
+	expect.Must(t, err)
 	for r, hub := range []int{4, 1} {
 		if computed[r].Values[hub] != 1 || !protected[r][hub] {
 			t.Errorf("replicate %d has saliency %v and protects %v, but its hub is %d", r, computed[r].Values, protected[r], hub)

@@ -13,6 +13,7 @@ import (
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/encode"
 	"github.com/lesionlab/lesionlab/models/family"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/random"
 	"github.com/lesionlab/lesionlab/models/results"
@@ -25,7 +26,7 @@ func planted(t *testing.T, form string) *dataset.Table {
 	for name := range strings.FieldsSeq("F3 F4 T7 Cz P4 O1 O2") {
 		c.Channels = append(c.Channels, cohort.Channel{Name: name})
 	}
-	studytest.Must(t, cmp.Or(c.Preprocess.Resolve(c.Cutting, len(c.Channels)), c.Encoder.Resolve(encode.StepForward)))
+	expect.Must(t, cmp.Or(c.Preprocess.Resolve(c.Cutting, len(c.Channels)), c.Encoder.Resolve(encode.StepForward)))
 	for i := range people {
 		c.Recordings = append(c.Recordings, cohort.Recording{Subject: i, Class: i % 2})
 		c.Cases = append(c.Cases, cohort.Case{Recording: i, Count: 1, Class: i % 2})
@@ -50,7 +51,7 @@ func planted(t *testing.T, form string) *dataset.Table {
 	}
 	counts := make([]float32, people*c.Lines())
 	for person := range people {
-		studytest.Must(t, c.CountSpikes(t.Context(), person, person, counts))
+		expect.Must(t, c.CountSpikes(t.Context(), person, person, counts))
 	}
 	return &dataset.Table{Cohort: c, Arrays: []dataset.Array{{Values: counts}}}
 }
@@ -58,12 +59,12 @@ func planted(t *testing.T, form string) *dataset.Table {
 func TestShapleyValuesOfGroupsFindAPlantedEffect(t *testing.T) {
 	for form, model := range map[string]string{cohort.SpikeCounts: "{kind: classical, features: spike-counts}", cohort.Trains: "{kind: reservoir}"} {
 		parsed, err := studytest.Study{Text: "model: " + model + "\ntask: {kind: classify, data: {cohort: c, label: group}, split: {permutations: 0}}"}.Parse()
-		studytest.Must(t, err)
+		expect.Must(t, err)
 		built, err := parsed.Variants[0].Design.Build([]*dataset.Table{planted(t, form)})
-		studytest.Must(t, err)
+		expect.Must(t, err)
 		profile, first := built.Profile(), family.Span{End: 1}
 		checkpoints, err := built.Train(t.Context(), 1, first, family.Snapshots{})
-		studytest.Must(t, err)
+		expect.Must(t, err)
 		subjects := attribution.Subjects{Networks: built.Open(1), Profile: &profile, Seed: 1, Replicates: first}
 		subjects.Networks.Load(first, checkpoints)
 		for kind, want := range map[string][]string{family.Channels: {"O1", "O2"}, family.Bands: {"8-13 Hz"}, family.Regions: {"left occipital", "right occipital"}} {
@@ -72,7 +73,7 @@ func TestShapleyValuesOfGroupsFindAPlantedEffect(t *testing.T) {
 			}
 			request := attribution.NewRequest(attribution.Shapley, kind, 8)
 			computed, err := attribution.Compute(t.Context(), subjects, request)
-			studytest.Must(t, cmp.Or(request.Check(&profile), err))
+			expect.Must(t, cmp.Or(request.Check(&profile), err))
 			values, sum := computed[0].Values, 0.0
 			var top []string
 			for i, site := range request.Grouping(&profile).Sites {
@@ -83,11 +84,11 @@ func TestShapleyValuesOfGroupsFindAPlantedEffect(t *testing.T) {
 			if slices.Sort(top); !slices.Equal(top, want) || !strings.HasSuffix(profile.Metrics[request.Metric(&profile)].Name, "auc") {
 				t.Errorf("%s: the top %s are %v of %.2f, want %v by AUC", model, kind, top, values, want)
 			}
-			studytest.Near(t, "the sum", sum, computed[0].Intact-computed[0].Empty, 1e-12)
+			expect.Near(t, "the sum", sum, computed[0].Intact-computed[0].Empty, 1e-12)
 		}
-		studytest.Refused(t, attribution.NewRequest(attribution.Saliency, family.Bands, 0).Check(&profile), "saliency does not apply to bands")
+		expect.Refused(t, attribution.NewRequest(attribution.Saliency, family.Bands, 0).Check(&profile), "saliency does not apply to bands")
 	}
-	studytest.Refused(t, attribution.NewRequest(attribution.Shapley, family.Channels, 0).Check(&family.Profile{}), "no channels to rank")
+	expect.Refused(t, attribution.NewRequest(attribution.Shapley, family.Channels, 0).Check(&family.Profile{}), "no channels to rank")
 }
 
 func TestGroupsAreAveragedOverReplicatesAndNeuronsAreNot(t *testing.T) {
@@ -101,5 +102,5 @@ func TestGroupsAreAveragedOverReplicatesAndNeuronsAreNot(t *testing.T) {
 	for _, shown := range analysis.ShownAttributions(all) {
 		got = append(got, float64(shown.Replicates), shown.Contributions[0].Value, shown.Contributions[0].StandardError)
 	}
-	studytest.AllNear(t, "replicates, value and standard error", got, []float64{2, 2, 1, 0, 1, 0}, 0)
+	expect.AllNear(t, "replicates, value and standard error", got, []float64{2, 2, 1, 0, 1, 0}, 0)
 }

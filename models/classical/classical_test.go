@@ -11,6 +11,7 @@ import (
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/family"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/prepare"
 	"github.com/lesionlab/lesionlab/models/repair"
@@ -43,13 +44,13 @@ func TestACutFeatureTakesItsMeanUntilTheModelIsRefitted(t *testing.T) {
 		cut.Cut = []uint32{0}
 		without := studytest.Open(t, onTable("model.learner="+learner, "task.data.ignore=[x0]").Arm(t), 0).Score(damage.None(), nil)
 		frozen, refitted := replicate.Score(cut, nil), replicate.Score(cut, &repair.Entry{Kind: repair.Retrain})
-		studytest.Near(t, learner+" refitted", refitted["brier"], without["brier"], 1e-4)
+		expect.Near(t, learner+" refitted", refitted["brier"], without["brier"], 1e-4)
 		if frozen["brier"] <= refitted["brier"] {
 			t.Errorf("%s scores %v frozen, and %v refitted", learner, frozen, refitted)
 		}
 		cut.Cut = []uint32{0, 1, 2}
-		studytest.Near(t, learner+" with nothing left", replicate.Score(cut, nil)["balanced_accuracy"], 0.5, 1e-9)
-		studytest.Near(t, learner+" afterwards", replicate.Score(damage.None(), nil)["brier"], healthy["brier"], 0)
+		expect.Near(t, learner+" with nothing left", replicate.Score(cut, nil)["balanced_accuracy"], 0.5, 1e-9)
+		expect.Near(t, learner+" afterwards", replicate.Score(damage.None(), nil)["brier"], healthy["brier"], 0)
 	}
 }
 
@@ -61,8 +62,8 @@ func TestOnlyTheHealthyModelIsPermuted(t *testing.T) {
 	}
 	cut.Cut = []uint32{2}
 	for range 2 {
-		studytest.AllNear(t, "shuffled labels", null(damage.None()), slices.Repeat([]float64{0.5}, 7), 0.15)
-		studytest.AllNear(t, "after damage", null(cut), make([]float64, 7), 0)
+		expect.AllNear(t, "shuffled labels", null(damage.None()), slices.Repeat([]float64{0.5}, 7), 0.15)
+		expect.AllNear(t, "after damage", null(cut), make([]float64, 7), 0)
 	}
 }
 
@@ -88,7 +89,7 @@ func TestBaselinesSuitTheRecordings(t *testing.T) {
 		{"{kind: classical, features: covariates}", prepare.Volumes, "voxels"},
 	} {
 		parsed, err := onTable("model="+c.model, "task.data={cohort: c.csv, label: group, covariates: [age]}").Parse()
-		studytest.Must(t, err)
+		expect.Must(t, err)
 		cohorts := map[*study.Variant]*cohort.Cohort{}
 		for _, variant := range parsed.Variants {
 			cohorts[variant] = &cohort.Cohort{Cutting: c.cutting}
@@ -111,6 +112,6 @@ func TestMistakesAreRefused(t *testing.T) {
 		"use retrain":                       {"repair=[rehearse]"},
 	} {
 		_, err := onTable(set...).TryPlan()
-		studytest.Refused(t, err, want)
+		expect.Refused(t, err, want)
 	}
 }

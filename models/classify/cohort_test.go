@@ -10,7 +10,7 @@ import (
 	"github.com/lesionlab/lesionlab/models/classify"
 	"github.com/lesionlab/lesionlab/models/cohort"
 	"github.com/lesionlab/lesionlab/models/dataset"
-	"github.com/lesionlab/lesionlab/models/internal/studytest"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/prepare"
 	"github.com/lesionlab/lesionlab/models/random"
 	"github.com/lesionlab/lesionlab/models/ridge"
@@ -53,7 +53,7 @@ func tryCohort(c *cohort.Cohort, data classify.Data, split classify.Split) (*cla
 func recorded(t *testing.T, c *cohort.Cohort, data classify.Data, split classify.Split) *classify.Cases {
 	t.Helper()
 	cases, err := tryCohort(c, data, split)
-	studytest.Must(t, err)
+	expect.Must(t, err)
 	return cases
 }
 
@@ -89,7 +89,7 @@ func TestNoSplitPutsASubjectOnBothSides(t *testing.T) {
 		"recognising the subject": {LeaveOut: "run"}, "has two values of visit": {LeaveOut: "visit"}, "need at least 7 subjects": {Folds: 7},
 	} {
 		_, err := tryCohort(clinic(), classify.Data{}, split)
-		studytest.Refused(t, err, phrase)
+		expect.Refused(t, err, phrase)
 	}
 }
 
@@ -134,7 +134,7 @@ func TestASubjectsRecordingsCountOnce(t *testing.T) {
 		outputs[class], outputs[1-class] = right, 1-right
 	}
 	cases.Score(predictions, scores)
-	studytest.AllNear(t, "balanced accuracy, sensitivity and specificity", []float64{scores[0], scores[5], scores[6]}, []float64{11. / 12, 5. / 6, 1}, 1e-12)
+	expect.AllNear(t, "balanced accuracy, sensitivity and specificity", []float64{scores[0], scores[5], scores[6]}, []float64{11. / 12, 5. / 6, 1}, 1e-12)
 }
 
 func TestNearestPeopleAreByCovariates(t *testing.T) {
@@ -158,7 +158,7 @@ func TestCovariatesAreRegressedOutByTheTrainingRows(t *testing.T) {
 	x.Values[11] += 100
 	adjusted := cases.Adjustment(x, []int{0, 1, 2, 3, 4, 5, 6, 7}).Rows(x, cases.Covariates).Values
 	for row, value := range adjusted {
-		studytest.Near(t, fmt.Sprint("row ", row), float64(value-adjusted[0]), map[int]float64{11: 100}[row], 1e-4)
+		expect.Near(t, fmt.Sprint("row ", row), float64(value-adjusted[0]), map[int]float64{11: 100}[row], 1e-4)
 	}
 }
 
@@ -169,7 +169,7 @@ func TestNumbersAreScored(t *testing.T) {
 		cases.Predict(predictions, row, 0)[0] = target + 2
 	}
 	cases.Score(predictions, scores)
-	studytest.AllNear(t, "r2, correlation and mae", scores, []float64{1 - 4/(143./12), 1, 2}, 1e-12)
+	expect.AllNear(t, "r2, correlation and mae", scores, []float64{1 - 4/(143./12), 1, 2}, 1e-12)
 }
 
 func TestShuffledLabelsStayWithWholeSubjectsAndScoreAtChance(t *testing.T) {
@@ -177,7 +177,7 @@ func TestShuffledLabelsStayWithWholeSubjectsAndScoreAtChance(t *testing.T) {
 	cases.PlanPermutations(0)
 	predictions := make([]float64, cases.Width())
 	// The model knows the true labels, which shuffling makes useless.
-	studytest.Must(t, cases.Permute(context.Background(), 1, func(shuffled *classify.Cases, _ []int, _ int) classify.Predictor {
+	expect.Must(t, cases.Permute(context.Background(), 1, func(shuffled *classify.Cases, _ []int, _ int) classify.Predictor {
 		if !slices.Equal(shuffled.Classes.Of[:4], shuffled.Classes.Of[12:]) {
 			t.Fatalf("a subject has two labels in %v", shuffled.Classes.Of)
 		}
@@ -188,5 +188,5 @@ func TestShuffledLabelsStayWithWholeSubjectsAndScoreAtChance(t *testing.T) {
 		mean += score / 400
 	}
 	// A score has the SD of a hypergeometric share, √(1/44).
-	studytest.Near(t, "mean", mean, 0.5, 3*math.Sqrt(1./44/400))
+	expect.Near(t, "mean", mean, 0.5, 3*math.Sqrt(1./44/400))
 }

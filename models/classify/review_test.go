@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/lesionlab/lesionlab/models/classify"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/results"
 )
@@ -39,21 +40,21 @@ func TestReviewOfTwoClassesMatchesWorkedValues(t *testing.T) {
 	cases := casesOf(t, classify.Data{}, classify.Split{Folds: 2}, "a a b b b b")
 	first, second := ofFirst(cases, 0.9, 0.3, 0.3, 0.1, 0.1, 0.7), ofFirst(cases, 0.9, 0.9, 0.1, 0.1, 0.1, 0.1)
 	both := cases.Review(1, [][]float64{first, second}, 2)
-	studytest.AllNear(t, "a", ratesOf(both.Classes[0]), []float64{0.75, 0.875, 0.75, 0.25}, 1e-12)
-	studytest.AllNear(t, "b", ratesOf(both.Classes[1]), []float64{0.875, 0.75, 0.125, 0.875}, 1e-12)
+	expect.AllNear(t, "a", ratesOf(both.Classes[0]), []float64{0.75, 0.875, 0.75, 0.25}, 1e-12)
+	expect.AllNear(t, "b", ratesOf(both.Classes[1]), []float64{0.875, 0.75, 0.125, 0.875}, 1e-12)
 
 	// The curve rises to a half at once, and its tie makes a slope from 25% to 50% false positives.
 	review := cases.Review(1, [][]float64{first}, 1)
 	for step, want := range map[int]float64{0: 0.5, 25: 0.5, 40: 0.8, 50: 1, 100: 1} {
-		studytest.Near(t, "ROC", float64(review.Classes[0].ROC[step]), want, 1e-6)
+		expect.Near(t, "ROC", float64(review.Classes[0].ROC[step]), want, 1e-6)
 	}
 	// A case of a weighs 1/4, and one of b 1/8.
 	var bins []float64
 	for _, bin := range review.Reliability.Bins {
 		bins = append(bins, bin.Weight, bin.Predicted, bin.Observed)
 	}
-	studytest.AllNear(t, "bins", bins, []float64{0.25, 0.1, 0, 0.375, 0.3, 2.0 / 3, 0.125, 0.7, 0, 0.25, 0.9, 1}, 1e-12)
-	studytest.Near(t, "the error", *review.Reliability.Error.Estimate, 0.025+0.1375+0.0875+0.025, 1e-12)
+	expect.AllNear(t, "bins", bins, []float64{0.25, 0.1, 0, 0.375, 0.3, 2.0 / 3, 0.125, 0.7, 0, 0.25, 0.9, 1}, 1e-12)
+	expect.Near(t, "the error", *review.Reliability.Error.Estimate, 0.025+0.1375+0.0875+0.025, 1e-12)
 	if review.Permutation != nil || review.Scope != results.CrossValidated || review.Unit != "case" {
 		t.Errorf("got %+v", review)
 	}
@@ -63,9 +64,9 @@ func TestReviewOfThreeClassesMatchesWorkedValues(t *testing.T) {
 	cases := casesOf(t, classify.Data{}, classify.Split{}, "a b c c")
 	review := cases.Review(1, [][]float64{predicted(cases, []float64{0.7, 0.2, 0.1}, []float64{0.5, 0.2, 0.3}, []float64{0.05, 0.05, 0.9}, []float64{0.3, 0.5, 0.2})}, 1)
 	for class, want := range [][]float64{{1, 2.0 / 3, 1, 0, 0}, {0, 2.0 / 3, 1, 0, 0}, {0.5, 1, 0, 0.5, 0.5}} {
-		studytest.AllNear(t, review.Classes[class].Name, ratesOf(review.Classes[class]), want, 1e-12)
+		expect.AllNear(t, review.Classes[class].Name, ratesOf(review.Classes[class]), want, 1e-12)
 	}
-	studytest.Near(t, "the error", *review.Reliability.Error.Estimate, 0.3/3+0.5/2+0.1/6, 1e-12)
+	expect.Near(t, "the error", *review.Reliability.Error.Estimate, 0.3/3+0.5/2+0.1/6, 1e-12)
 }
 
 func TestConfusionIsResampledByItsCases(t *testing.T) {
@@ -73,8 +74,8 @@ func TestConfusionIsResampledByItsCases(t *testing.T) {
 	cases := casesOf(t, classify.Data{}, classify.Split{}, labels)
 	review := cases.Review(1, [][]float64{ofFirst(cases, append(slices.Repeat([]float64{1}, 160), make([]float64, 240)...)...)}, 1)
 	const margin = 0.0554 // 1.96 √(0.8 × 0.2 / 200)
-	studytest.AllNear(t, "a", studytest.Numbers(review.Classes[0].Predicted[0]), []float64{0.8, 0.8 - margin, 0.8 + margin}, 0.006)
-	studytest.AllNear(t, "the error", studytest.Numbers(review.Reliability.Error), []float64{0.1, 0.1 - margin/2, 0.1 + margin/2}, 0.004)
+	expect.AllNear(t, "a", studytest.Numbers(review.Classes[0].Predicted[0]), []float64{0.8, 0.8 - margin, 0.8 + margin}, 0.006)
+	expect.AllNear(t, "the error", studytest.Numbers(review.Reliability.Error), []float64{0.1, 0.1 - margin/2, 0.1 + margin/2}, 0.004)
 }
 
 func TestPermutationsArePooledAndTiesCountAgainstTheModel(t *testing.T) {
@@ -84,7 +85,7 @@ func TestPermutationsArePooledAndTiesCountAgainstTheModel(t *testing.T) {
 	copy(cases.Null(perfect), []float64{0, 0.25, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.75, 1})
 	copy(cases.Null(guessing), []float64{0.25, 0.25, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.75})
 	test := cases.Review(1, [][]float64{perfect, guessing}, 2).Permutation
-	studytest.AllNear(t, "the test", []float64{test.Observed, float64(test.Shuffles), float64(test.AsHigh), test.P, test.Percentile95, float64(test.Counts[10])},
+	expect.AllNear(t, "the test", []float64{test.Observed, float64(test.Shuffles), float64(test.AsHigh), test.P, test.Percentile95, float64(test.Counts[10])},
 		[]float64{0.75, 20, 3, 4.0 / 21, 0.75, 13}, 1e-12)
 }
 

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/lesionlab/lesionlab/models/damage"
-	"github.com/lesionlab/lesionlab/models/internal/studytest"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 )
 
 // sigmas returns each step's σ, by comparing one factor's changes with those of the same draws at
@@ -45,7 +45,7 @@ func TestAgeingFollowsItsSchedule(t *testing.T) {
 		"stopped":   {0.2, damage.Slowing{From: 4}, []float64{0.11, 0.12, 0.33, 0.54, 0.55, 0.56, 0.57, 0.58}},
 		"prevented": {0.2, damage.Slowing{}, []float64{0.11, 0.12, 0.13, 0.14, 0.15, 0.16, 0.17, 0.18}},
 	} {
-		studytest.AllNear(t, name, sigmas(ageing, constant, c.level, 0, c.slowing), c.want, 1e-9)
+		expect.AllNear(t, name, sigmas(ageing, constant, c.level, 0, c.slowing), c.want, 1e-9)
 	}
 }
 
@@ -53,7 +53,7 @@ func TestSlowingScalesTheDoseOfEachStep(t *testing.T) {
 	scramble := damage.Entry{Kind: "scramble"}
 	for pace, sigma := range map[float64]float64{0.25: 0.2, 0: 0} {
 		slowing := damage.Slowing{From: 3, Pace: pace}
-		studytest.AllNear(t, "σ", sigmas(scramble, scramble, 0.4, 0.5, slowing), []float64{0.4, 0.4, 0.4, sigma, sigma, sigma, sigma, sigma}, 1e-9)
+		expect.AllNear(t, "σ", sigmas(scramble, scramble, 0.4, 0.5, slowing), []float64{0.4, 0.4, 0.4, sigma, sigma, sigma, sigma, sigma}, 1e-9)
 
 		course := start(damage.Entry{Kind: "decay"}, make(weights, 1), 0)
 		lesion := course.Begin(0.9, slowing)
@@ -61,7 +61,7 @@ func TestSlowingScalesTheDoseOfEachStep(t *testing.T) {
 			course.Step()
 		}
 		left := math.Pow(0.9, 3+5*pace)
-		studytest.AllNear(t, "decay", []float64{lesion.Scale, lesion.Decayed}, []float64{left, left}, 1e-12)
+		expect.AllNear(t, "decay", []float64{lesion.Scale, lesion.Decayed}, []float64{left, left}, 1e-12)
 	}
 }
 
@@ -76,7 +76,7 @@ func TestRandomisingNestsItsSynapsesAndTheirValues(t *testing.T) {
 	if distinct := slices.Compact(slices.Sorted(slices.Values(all.Redrawn))); len(distinct) != 5000 {
 		t.Errorf("%d distinct synapses", len(distinct))
 	}
-	studytest.Near(t, "mean quantile", stat.Mean(all.Draws, nil), 0.5, 4/math.Sqrt(12*5000))
+	expect.Near(t, "mean quantile", stat.Mean(all.Draws, nil), 0.5, 4/math.Sqrt(12*5000))
 }
 
 func TestCombinedKindsActAsEachDoesAlone(t *testing.T) {
@@ -85,7 +85,7 @@ func TestCombinedKindsActAsEachDoesAlone(t *testing.T) {
 		{Kind: "neuron-loss", Levels: levels{0.2, 0.6, 0.4}}, {Kind: "scramble", Levels: levels{0.25}},
 		{Kind: "decay", Levels: levels{0.5}}, {Kind: "sensitivity", Levels: levels{2, 3, 4}},
 	}}
-	studytest.Must(t, entry.Resolve())
+	expect.Must(t, entry.Resolve())
 	if want := "prune+neuron-loss+scramble@0.25+decay@0.5+sensitivity"; entry.Name != want {
 		t.Errorf("it is called %q, want %q", entry.Name, want)
 	}

@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/lesionlab/lesionlab/models/damage"
-	"github.com/lesionlab/lesionlab/models/internal/studytest"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/random"
 )
 
@@ -113,7 +113,7 @@ func TestEqualElementsAreEquallyLikelyToGo(t *testing.T) {
 				shares[element] += 1.0 / replicates
 			}
 		}
-		studytest.AllNear(t, fmt.Sprintf("%+v", entry), shares, slices.Repeat([]float64{0.25}, len(shares)), 4*math.Sqrt(0.25*0.75/replicates))
+		expect.AllNear(t, fmt.Sprintf("%+v", entry), shares, slices.Repeat([]float64{0.25}, len(shares)), 4*math.Sqrt(0.25*0.75/replicates))
 	}
 }
 
@@ -122,8 +122,8 @@ func TestScramblingAccumulatesVariance(t *testing.T) {
 		lesion := start(damage.Entry{Kind: "scramble", Steps: steps}, make(weights, 400_000), 0).At(0.3)
 		mean, variance := stat.MeanVariance(lesion.Factors, nil)
 		want := math.Pow(1+0.2911*0.3*0.3, float64(steps)) - 1
-		studytest.Near(t, "mean factor", mean*lesion.Scale, 1, 4*math.Sqrt(want/400_000))
-		studytest.Near(t, "variance", variance, want, 0.02*want)
+		expect.Near(t, "mean factor", mean*lesion.Scale, 1, 4*math.Sqrt(want/400_000))
+		expect.Near(t, "variance", variance, want, 0.02*want)
 		if len(lesion.Factors) != 400_002 || len(lesion.Cut)+len(lesion.CutOneWay)+len(lesion.Lost) > 0 {
 			t.Errorf("want a factor for each synapse and bias, and no removal; got %d factors", len(lesion.Factors))
 		}
@@ -142,7 +142,7 @@ func TestLongScramblingKeepsItsDriftInTheScale(t *testing.T) {
 		logs[i] = math.Log(factor) + math.Log(lesion.Scale)
 	}
 	mean, deviation := stat.MeanStdDev(logs, nil)
-	studytest.Near(t, "mean log factor", mean, steps*drift/mass, 4*deviation/math.Sqrt(float64(len(logs))))
+	expect.Near(t, "mean log factor", mean, steps*drift/mass, 4*deviation/math.Sqrt(float64(len(logs))))
 }
 
 func TestScalingStartsFromHealthAtEachLevel(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/lesionlab/lesionlab/models/damage"
-	"github.com/lesionlab/lesionlab/models/internal/studytest"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 )
 
 type levels = []float64
@@ -49,8 +49,8 @@ func TestDamageWithoutEffectIsRefused(t *testing.T) {
 		if err == nil {
 			err = c.entry.Check(c.layout)
 		}
-		studytest.Refused(t, err, c.message)
+		expect.Refused(t, err, c.message)
 	}
 	halfASynapse := damage.Entry{Kind: "prune", Levels: levels{0, 0.005}}
-	studytest.Must(t, halfASynapse.Check(usual))
+	expect.Must(t, halfASynapse.Check(usual))
 }

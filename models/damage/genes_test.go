@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/lesionlab/lesionlab/models/damage"
-	"github.com/lesionlab/lesionlab/models/internal/studytest"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/repair"
 )
 
@@ -35,8 +35,8 @@ func TestClampsThatMakeNoSenseAreRefused(t *testing.T) {
 		"kind: knock-out, gene: Aβ, levels: 1, with: [{kind: over-express, gene: abeta, levels: 2}]": "already clamped",
 	} {
 		_, err := parseEntry(text, rowLayout)
-		studytest.Refused(t, err, phrase)
+		expect.Refused(t, err, phrase)
 	}
 	_, err := parseEntry("kind: knock-out, gene: APP, levels: 1", damage.Layout{Synapses: 1})
-	studytest.Refused(t, err, "no genes")
+	expect.Refused(t, err, "no genes")
 }

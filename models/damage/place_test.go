@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/lesionlab/lesionlab/models/damage"
-	"github.com/lesionlab/lesionlab/models/internal/studytest"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/random"
 	"github.com/lesionlab/lesionlab/models/repair"
 	"github.com/lesionlab/lesionlab/models/settings"
@@ -62,7 +62,7 @@ func parseEntry(text string, layout damage.Layout) (*damage.Entry, error) {
 func rowCourse(t *testing.T, text string) (*damage.Entry, *damage.Course) {
 	t.Helper()
 	entry, err := parseEntry(text, rowLayout)
-	studytest.Must(t, err)
+	expect.Must(t, err)
 	course := damage.NewCourse(entry, rowLayout)
 	startRow(course, 0, 0)
 	return entry, course
@@ -144,7 +144,7 @@ func TestCompensationCountsWhatSurvivorsLost(t *testing.T) {
 		"kind: neuron-loss, hemisphere: right, levels: 1, with: [{kind: prune, hemisphere: right, levels: 1}]": 1,
 	} {
 		entry, course := rowCourse(t, text)
-		studytest.Near(t, text, new(repair.Mender).Compensate(&repair.Entry{}, course.At(entry.Levels[0]), rowLayout).Boost, want, 1e-12)
+		expect.Near(t, text, new(repair.Mender).Compensate(&repair.Entry{}, course.At(entry.Levels[0]), rowLayout).Boost, want, 1e-12)
 	}
 }
 
@@ -171,16 +171,16 @@ func TestPlacesThatCannotHaveAnEffectAreRefused(t *testing.T) {
 		"sensitivity, hemisphere: left":                       "does not apply",
 	} {
 		_, err := parseEntry("levels: 0.2, kind: "+text, rowLayout)
-		studytest.Refused(t, err, phrase)
+		expect.Refused(t, err, phrase)
 	}
 	for text, phrase := range map[string]string{
 		"sphere: {centre: [0, 0, 0], radius: 1}": "no positions", "hemisphere: left": "no positions",
 		"regions: Insula": "no atlas", "only: inhibitory": "not divided", "order: hubs": "no hubs",
 	} {
 		_, err := parseEntry("levels: 1, kind: neuron-loss, "+text, damage.Layout{Synapses: 8, Neurons: 5})
-		studytest.Refused(t, err, phrase)
+		expect.Refused(t, err, phrase)
 	}
 	oneSided := damage.Layout{Synapses: 1, Neurons: 2, Anatomy: &damage.Anatomy{Positions: [][3]float32{{0, 0, 0}, {1, 0, 0}}}}
 	_, err := parseEntry("levels: 1, kind: neuron-loss, hemisphere: right", oneSided)
-	studytest.Refused(t, err, "no two sides")
+	expect.Refused(t, err, "no two sides")
 }

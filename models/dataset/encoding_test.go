@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/lesionlab/lesionlab/models/dataset"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 )
 
@@ -57,7 +58,7 @@ func TestEncodingRoundTrips(t *testing.T) {
 
 func TestTruncatedEncodingIsRefused(t *testing.T) {
 	encoded, err := studytest.Table([]string{"a", "b"}, []float64{1, 0.5}, []float64{0, 2}).Encode()
-	studytest.Must(t, err)
+	expect.Must(t, err)
 	for length := range len(encoded) {
 		if _, err := dataset.Decode(encoded[:length]); err == nil {
 			t.Errorf("the first %d of %d bytes were accepted", length, len(encoded))

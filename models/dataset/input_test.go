@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/lesionlab/lesionlab/models/dataset"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 )
 
@@ -50,6 +51,6 @@ func TestPrepareRefuses(t *testing.T) {
 	} {
 		c.given.Places = []string{"t.csv:7", "t.csv:9"}
 		_, err := c.recipe.Prepare(c.given)
-		studytest.Refused(t, err, message)
+		expect.Refused(t, err, message)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/family"
 	"github.com/lesionlab/lesionlab/models/feedforward"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/repair"
 )
@@ -50,7 +51,7 @@ func TestAReplicateIsTheSameInAnyLaneBatchOrAlone(t *testing.T) {
 			for first := 0; first < replicates; first += width {
 				span := family.Span{First: first, End: min(first+width, replicates)}
 				records, err := model.Train(t.Context(), arm.Seed, span, noSnapshots)
-				studytest.Must(t, err)
+				expect.Must(t, err)
 				checkpoints = append(checkpoints, records.Data...)
 				networks.Load(span, records)
 				var lesions []*damage.Lesion
@@ -97,7 +98,7 @@ func TestTrainingResumesToTheSameBits(t *testing.T) {
 			kept = append(kept, snapshot())
 			return nil
 		}})
-		studytest.Must(t, err)
+		expect.Must(t, err)
 		if packs := (c.replicates-1)/arm.Profile.Batch + 1; len(kept) <= packs {
 			t.Fatalf("%v: no snapshot was offered part of the way through a network", c.study.Set)
 		}
@@ -109,7 +110,7 @@ func TestTrainingResumesToTheSameBits(t *testing.T) {
 		}
 		for _, misfit := range [][]byte{kept[1][:len(kept[1])-1], append(slices.Clone(kept[1]), 0)} {
 			_, err = arm.Built.Train(t.Context(), arm.Seed, span, family.Snapshots{Last: misfit})
-			studytest.Refused(t, err, "does not fit")
+			expect.Refused(t, err, "does not fit")
 		}
 	}
 }

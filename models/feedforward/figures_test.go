@@ -9,6 +9,7 @@ import (
 
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/family"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 )
 
@@ -28,7 +29,7 @@ func meanAgrees(t *testing.T, what string, values []float64, want, digit float64
 	for _, value := range values {
 		variance += (value - mean) * (value - mean) / (n - 1)
 	}
-	studytest.Near(t, what, mean, want, 3*math.Sqrt(variance/n+variance/expectedNetworks)+digit/2)
+	expect.Near(t, what, mean, want, 3*math.Sqrt(variance/n+variance/expectedNetworks)+digit/2)
 }
 
 // shareAgrees compares the share of values above a bound, within three pooled standard errors.
@@ -37,7 +38,7 @@ func shareAgrees(t *testing.T, what string, values []float64, above, want float6
 	n := float64(len(values))
 	count := float64(len(slices.DeleteFunc(slices.Clone(values), func(value float64) bool { return value <= above })))
 	pooled := (count + want*expectedNetworks) / (n + expectedNetworks)
-	studytest.Near(t, what, count/n, want, 3*math.Sqrt(pooled*(1-pooled)*(1/n+1.0/expectedNetworks)))
+	expect.Near(t, what, count/n, want, 3*math.Sqrt(pooled*(1-pooled)*(1/n+1.0/expectedNetworks)))
 }
 
 // timesAgree allows a share of each time, or one step.
@@ -47,7 +48,7 @@ func timesAgree(t *testing.T, what string, got, want []float64, share float64) {
 		t.Fatalf("%s: got %v, want %v", what, got, want)
 	}
 	for i := range want {
-		studytest.Near(t, what, got[i], want[i], max(1, share*want[i]))
+		expect.Near(t, what, got[i], want[i], max(1, share*want[i]))
 	}
 }
 
@@ -55,7 +56,7 @@ func TestPerceptronReachesItsCeilingOnParity(t *testing.T) {
 	const ceiling = 11.0 / 16
 	for _, bits := range []int{4, 5} {
 		accuracy := fiveBits.With("replicates=1000", "model.rule=perceptron", fmt.Sprint("task.bits=", bits)).Tabulate(t).Values("accuracy")[0]
-		studytest.Near(t, fmt.Sprint("best accuracy, bits ", bits), slices.Max(accuracy), ceiling, 0)
+		expect.Near(t, fmt.Sprint("best accuracy, bits ", bits), slices.Max(accuracy), ceiling, 0)
 		if bits == 4 {
 			meanAgrees(t, "mean accuracy of the best weights seen", accuracy, 0.686, 0.001)
 		}

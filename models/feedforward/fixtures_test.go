@@ -7,6 +7,7 @@ import (
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/family"
 	"github.com/lesionlab/lesionlab/models/feedforward"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/repair"
 	"github.com/lesionlab/lesionlab/models/study"
@@ -47,7 +48,7 @@ func firstReplicate(t *testing.T, s studytest.Study) loaded {
 func (l loaded) scores(treatment *repair.Entry, lesions ...*damage.Lesion) [][]float64 {
 	l.t.Helper()
 	scores := make([]float64, l.replicates*l.metrics)
-	studytest.Must(l.t, l.Evaluate(l.t.Context(), lesions, treatment, scores))
+	expect.Must(l.t, l.Evaluate(l.t.Context(), lesions, treatment, scores))
 	return slices.Collect(slices.Chunk(scores, l.metrics))
 }
 

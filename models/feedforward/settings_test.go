@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"testing"
 
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/study"
 )
@@ -15,19 +16,19 @@ func TestHiddenLayersAreAsWrittenAndSurviveSaving(t *testing.T) {
 	} {
 		s := fiveBits.With(set)
 		parsed, err := s.Parse()
-		studytest.Must(t, err)
+		expect.Must(t, err)
 		saved, err := json.Marshal(parsed)
-		studytest.Must(t, err)
+		expect.Must(t, err)
 		again, err := study.Restore(saved, studytest.Families)
-		studytest.Must(t, err)
+		expect.Must(t, err)
 		for _, version := range []*study.Study{parsed, again} {
 			plan, err := s.Bind(version)
-			studytest.Must(t, err)
+			expect.Must(t, err)
 			if got := plan.Arms[0].Profile.Layout.Synapses; got != synapses {
 				t.Errorf("%s gives %d synapses, want %d", set, got, synapses)
 			}
 		}
 	}
 	_, err := fiveBits.With("model.hidden=[]", "model.unit=[2]").TryPlan()
-	studytest.Refused(t, err, "model.unit", "only to hidden layers")
+	expect.Refused(t, err, "model.unit", "only to hidden layers")
 }

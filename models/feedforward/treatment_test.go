@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/lesionlab/lesionlab/models/damage"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/repair"
 )
@@ -59,9 +60,9 @@ func TestCompensationUndoesAnyLengthOfDecay(t *testing.T) {
 		return studytest.Means(s.With(fmt.Sprintf("damage={kind: decay, levels: 0.5, steps: %d}", steps), "repair=compensate").Run(t), "accuracy")
 	}
 	long := accuracy(5000)
-	studytest.AllNear(t, "accuracy after 5000 steps and after 100", long, accuracy(100), 0)
-	studytest.Near(t, "untreated", long[2], 0.2, 1e-12)
-	studytest.Near(t, "compensated against healthy", long[3], long[0], 0.05)
+	expect.AllNear(t, "accuracy after 5000 steps and after 100", long, accuracy(100), 0)
+	expect.Near(t, "untreated", long[2], 0.2, 1e-12)
+	expect.Near(t, "compensated against healthy", long[3], long[0], 0.05)
 }
 
 func TestLettersAreLearntAndNoiseCostsAccuracy(t *testing.T) {
@@ -89,18 +90,18 @@ func TestNSSEIsOneForTheMeanAnswer(t *testing.T) {
 		for synapse := range s.Arm(t).Profile.Layout.Synapses {
 			bare.Cut = append(bare.Cut, uint32(synapse))
 		}
-		studytest.Near(t, name, firstReplicate(t, s).scores(&repair.Entry{Kind: repair.Retrain}, bare)[0][nsseAt], 1, 1e-6)
+		expect.Near(t, name, firstReplicate(t, s).scores(&repair.Entry{Kind: repair.Retrain}, bare)[0][nsseAt], 1, 1e-6)
 	}
 	// Each of a perceptron's mistakes costs 1, and answering a half costs a quarter.
 	row := firstReplicate(t, fiveBits.With("model.rule=perceptron")).scores(nil, damage.None())[0]
-	studytest.Near(t, "perceptron", row[nsseAt], 4*row[errorAt], 1e-12)
+	expect.Near(t, "perceptron", row[nsseAt], 4*row[errorAt], 1e-12)
 }
 
 func TestOverflowGivesAnErrorOrFiniteScores(t *testing.T) {
 	deep := []string{"model.activation=relu", "model.hidden=[8, 8, 8, 8]", "model.epochs=50"}
 	arm := letters.With(deep...).With("model.rate=10000").Arm(t)
 	_, err := arm.Built.Train(t.Context(), arm.Seed, arm.Spans()[0], noSnapshots)
-	studytest.Refused(t, err, "model.rate", "diverged", "lower the rate")
+	expect.Refused(t, err, "model.rate", "diverged", "lower the rate")
 
 	huge := lesionWith(func(l *damage.Lesion) { l.Scale = 1e300 })
 	for _, s := range []studytest.Study{fiveBits, letters, letters.With("model.output=logistic")} {
@@ -110,13 +111,13 @@ func TestOverflowGivesAnErrorOrFiniteScores(t *testing.T) {
 			t.Errorf("%v: activity that overflows scores %v", s.Set, row)
 		}
 		err := network.Evaluate(t.Context(), []*damage.Lesion{huge}, &repair.Entry{Kind: repair.Retrain}, row)
-		studytest.Refused(t, err, "diverged")
+		expect.Refused(t, err, "diverged")
 	}
 }
 
 func TestASaturatedNetworkIsReportedAsNeverLearning(t *testing.T) {
 	findings := fiveBits.With("model.rate=10000", "model.epochs=200").Run(t)
-	studytest.Near(t, "accuracy", studytest.Means(findings, "accuracy")[0], 0.5, 0.1)
+	expect.Near(t, "accuracy", studytest.Means(findings, "accuracy")[0], 0.5, 0.1)
 	if epochs := findings.Survival[0]; epochs.N != 16 || epochs.Censored != 16 || epochs.Limit != 200 {
 		t.Errorf("got %+v, want all 16 runs censored at 200 epochs", epochs)
 	}

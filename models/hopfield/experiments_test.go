@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/results"
 )
@@ -48,7 +49,7 @@ func TestLettersAndTheirCues(t *testing.T) {
 	}
 	// With no synapses a cue stays as it is, so its overlap counts the flips: 2, 4 and 6 of 36.
 	overlap := studytest.Means(letters.With("replicates=50", "damage.0.levels=1").Run(t), "overlap")[1]
-	studytest.Near(t, "overlap of the cues", overlap, 1-2*4.0/36, 1e-12)
+	expect.Near(t, "overlap of the cues", overlap, 1-2*4.0/36, 1e-12)
 }
 
 func TestLetterReadings(t *testing.T) {
@@ -64,27 +65,27 @@ func TestLetterReadings(t *testing.T) {
 		"task.patterns={random: 5, size: 36}": {98.8, 83.7, 96.3, 77.0},
 	} {
 		findings := letters.With(set, "task.cues.pixels=[2, 4, 6]").Run(t)
-		studytest.AllNear(t, set+": recall, then response, healthy and half pruned", percentages(findings, "recall", "response"), want, 2)
+		expect.AllNear(t, set+": recall, then response, healthy and half pruned", percentages(findings, "recall", "response"), want, 2)
 	}
 }
 
 func TestLetterCurves(t *testing.T) {
 	t.Parallel()
 	findings := letters.With("task.stored=[1, 2, 3, 4, 5]", sevenLevels).Run(t)
-	studytest.AllNear(t, "recall", percentages(findings, "recall"), []float64{60.0, 60.7, 60.1, 59.1, 58.0, 56.6, 54.0, 52.1}, 2)
-	studytest.AllNear(t, "response", percentages(findings, "response"), []float64{57.2, 57.1, 56.4, 55.5, 53.6, 52.8, 50.4, 49.0}, 2)
-	studytest.Near(t, "response of loads 2 to 5 at 40%", percentages(letters.With("damage.0.levels=0.4").Run(t), "response")[1], 38.0, 2)
+	expect.AllNear(t, "recall", percentages(findings, "recall"), []float64{60.0, 60.7, 60.1, 59.1, 58.0, 56.6, 54.0, 52.1}, 2)
+	expect.AllNear(t, "response", percentages(findings, "response"), []float64{57.2, 57.1, 56.4, 55.5, 53.6, 52.8, 50.4, 49.0}, 2)
+	expect.Near(t, "response of loads 2 to 5 at 40%", percentages(letters.With("damage.0.levels=0.4").Run(t), "response")[1], 38.0, 2)
 
 	byLoad := percentages(letters.With("sweep.task.stored=[1, 2, 3, 4, 5]").Run(t), "recall")
-	studytest.AllNear(t, "healthy recall by load", []float64{byLoad[0], byLoad[2], byLoad[4], byLoad[6], byLoad[8]}, []float64{100, 100, 100, 0, 0}, 0)
-	studytest.Near(t, "pruning helps five letters", byLoad[9], 8.8, 2)
+	expect.AllNear(t, "healthy recall by load", []float64{byLoad[0], byLoad[2], byLoad[4], byLoad[6], byLoad[8]}, []float64{100, 100, 100, 0, 0}, 0)
+	expect.Near(t, "pruning helps five letters", byLoad[9], 8.8, 2)
 }
 
 func TestRetrainingLetters(t *testing.T) {
 	t.Parallel()
 	findings := letters.With("repair=retrain").Run(t)
-	studytest.AllNear(t, "recall: healthy, retrained, pruned, both", percentages(findings, "recall"), []float64{50, 100, 40.1, 95.8}, 2)
-	studytest.AllNear(t, "response: pruned, then retrained", percentages(findings, "response")[2:], []float64{36.3, 86.1}, 2)
+	expect.AllNear(t, "recall: healthy, retrained, pruned, both", percentages(findings, "recall"), []float64{50, 100, 40.1, 95.8}, 2)
+	expect.AllNear(t, "response: pruned, then retrained", percentages(findings, "response")[2:], []float64{36.3, 86.1}, 2)
 }
 
 var halfPruned = studytest.Study{Text: `
@@ -96,33 +97,33 @@ damage: [{kind: prune, levels: 0.5}]`}
 func TestTreatmentsOfRandomPatterns(t *testing.T) {
 	t.Parallel()
 	retrained := percentages(halfPruned.With("repair=retrain").Run(t), "response")
-	studytest.AllNear(t, "undamaged, pruned, retrained", []float64{retrained[0], retrained[2], retrained[3]}, []float64{94.1, 36.3, 100}, 4)
+	expect.AllNear(t, "undamaged, pruned, retrained", []float64{retrained[0], retrained[2], retrained[3]}, []float64{94.1, 36.3, 100}, 4)
 	for set, want := range map[string]float64{
 		"repair={kind: retrain, rule: pseudo-inverse}": 86.1, "repair={kind: retrain, rule: storkey}": 84.3,
 		"repair={kind: limit-load, keep: 5}": 97.3, "repair=rehearse": 35.7,
 		"damage.0.order=weakest": 90.9, "damage.0.order=strongest": 0,
 	} {
 		responses := percentages(halfPruned.With(set).Run(t), "response")
-		studytest.Near(t, set, responses[len(responses)-1], want, 4)
+		expect.Near(t, set, responses[len(responses)-1], want, 4)
 	}
 	three := percentages(halfPruned.With("repair={kind: rehearse, memories: [1, 2, 3]}").Run(t), "response_rehearsed", "response_others")
-	studytest.AllNear(t, "three rehearsed, and the rest", []float64{three[1], three[3]}, []float64{98.9, 0.6}, 4)
+	expect.AllNear(t, "three rehearsed, and the rest", []float64{three[1], three[3]}, []float64{98.9, 0.6}, 4)
 }
 
 func TestCompensationUnderAThreshold(t *testing.T) {
 	t.Parallel()
 	findings := halfPruned.With("replicates=100", "model.threshold=0.4", "task.patterns.size=500", "task.match=overlap",
 		"repair=[{kind: compensate, strength: 0.5}, compensate]").Run(t)
-	studytest.AllNear(t, "retrieved at k = 0, 0.5 and 1", studytest.Means(findings, "response")[3:], []float64{0, 0.58, 1}, retrievalTolerance)
+	expect.AllNear(t, "retrieved at k = 0, 0.5 and 1", studytest.Means(findings, "response")[3:], []float64{0, 0.58, 1}, retrievalTolerance)
 }
 
 func TestED50OfRandomPatterns(t *testing.T) {
 	t.Parallel()
 	findings := letters.With("replicates=10000", "task={patterns: {random: 5, size: 36}, cues: {pixels: 4}}", sevenLevels).Run(t)
-	studytest.AllNear(t, "response", percentages(findings, "response"), []float64{90.2, 87.4, 85.0, 81.7, 78.1, 73.2, 60.8, 43.7}, 1.5)
+	expect.AllNear(t, "response", percentages(findings, "response"), []float64{90.2, 87.4, 85.0, 81.7, 78.1, 73.2, 60.8, 43.7}, 1.5)
 	ed50 := findings.ED50[slices.IndexFunc(findings.ED50, func(row results.ED50) bool { return row.Metric == "response" })]
 	if ed50.Estimate == nil {
 		t.Fatal("ED50 was not reached")
 	}
-	studytest.Near(t, "ED50", *ed50.Estimate, 0.49, 0.01)
+	expect.Near(t, "ED50", *ed50.Estimate, 0.49, 0.01)
 }

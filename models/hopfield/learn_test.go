@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/lesionlab/lesionlab/models/dataset"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 )
 
@@ -30,8 +31,8 @@ func TestWeightsOfTheWorkedExample(t *testing.T) {
 	patterns := spelt("++--", "+-+-", "+++-")
 	for rule, row := range map[string][]float64{"hebb": {0, 0.25, 0.25, -0.75}, "storkey": {0, 0.25, 0.25, -1}} {
 		synapses := learnt(t, rule, patterns, 3)[0]
-		studytest.AllNear(t, rule, []float64{0, synapses[0], synapses[1], synapses[3]}, row, 0)
-		studytest.AllNear(t, "reference "+rule, rules[rule](patterns)[0], row, 0)
+		expect.AllNear(t, rule, []float64{0, synapses[0], synapses[1], synapses[3]}, row, 0)
+		expect.AllNear(t, "reference "+rule, rules[rule](patterns)[0], row, 0)
 	}
 }
 

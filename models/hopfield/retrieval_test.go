@@ -13,6 +13,7 @@ import (
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/family"
 	"github.com/lesionlab/lesionlab/models/hopfield"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/random"
 	"github.com/lesionlab/lesionlab/models/results"
@@ -152,7 +153,7 @@ func (s scenario) compare(t *testing.T, count *tally) {
 		}
 	}
 	outcomes, err := trial.Run(t.Context(), studytest.Train(t, arm, family.Span{End: arm.Replicates}), jobs)
-	studytest.Must(t, err)
+	expect.Must(t, err)
 	var healthy []weights
 	for _, load := range s.loads {
 		healthy = append(healthy, rules[s.rule](s.patterns[:load]))
@@ -315,7 +316,7 @@ sweep: {model.update: [async, sync]}
 replicates: 3`}.Run(t)
 		for metric, want := range map[string]float64{"recall": 1, "response": 0, "overlap": 0.8, "settled": 1} {
 			means := studytest.Means(findings, metric)
-			studytest.AllNear(t, rule+" "+metric+" with no synapses", []float64{means[1], means[3]}, []float64{want, want}, 1e-12)
+			expect.AllNear(t, rule+" "+metric+" with no synapses", []float64{means[1], means[3]}, []float64{want, want}, 1e-12)
 		}
 	}
 }
@@ -326,6 +327,6 @@ model: {kind: hopfield}
 task: {patterns: {random: 2, size: 200}, cues: {flip: 1}}
 sweep: {task.match: [exact, overlap, nearest]}
 replicates: 3`}.Run(t)
-	studytest.AllNear(t, "overlap", studytest.Means(findings, "overlap"), []float64{-1, -1, -1}, 0)
-	studytest.AllNear(t, "response", studytest.Means(findings, "response"), []float64{0, 0, 0}, 0)
+	expect.AllNear(t, "overlap", studytest.Means(findings, "overlap"), []float64{-1, -1, -1}, 0)
+	expect.AllNear(t, "response", studytest.Means(findings, "response"), []float64{0, 0, 0}, 0)
 }

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/lesionlab/lesionlab/models/dataset"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 )
 
@@ -38,6 +39,6 @@ func TestContradictorySettingsAreRefused(t *testing.T) {
 		"0.0001 cannot have an effect: it removes none of the 630 ": {"damage={kind: prune, levels: 0.0001}"},
 	} {
 		_, err := base.With(set...).TryPlan()
-		studytest.Refused(t, err, message)
+		expect.Refused(t, err, message)
 	}
 }

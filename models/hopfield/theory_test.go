@@ -10,6 +10,7 @@ import (
 
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/hopfield"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/random"
 )
@@ -25,9 +26,9 @@ task: {patterns: {random: %.0f, size: 1000}, cues: {count: 25, flip: 0}, match: 
 func TestCapacity(t *testing.T) {
 	t.Parallel()
 	retrieved := func(load float64) float64 { return studytest.Means(atLoad(load).Run(t), "response")[0] }
-	studytest.Near(t, "retrieved at load 0.10", retrieved(0.10), 1, 0.03)
-	studytest.Near(t, "retrieved at load 0.20", retrieved(0.20), 0, 0.10)
-	studytest.AllNear(t, "retrieved at loads 0.138 and 0.16", []float64{retrieved(0.138), retrieved(0.16)}, []float64{0.90, 0.61}, retrievalTolerance)
+	expect.Near(t, "retrieved at load 0.10", retrieved(0.10), 1, 0.03)
+	expect.Near(t, "retrieved at load 0.20", retrieved(0.20), 0, 0.10)
+	expect.AllNear(t, "retrieved at loads 0.138 and 0.16", []float64{retrieved(0.138), retrieved(0.16)}, []float64{0.90, 0.61}, retrievalTolerance)
 }
 
 // retrievalTolerance applies to shares retrieved that were measured on 20 networks.
@@ -89,7 +90,7 @@ model: {kind: hopfield, update: sync, sweeps: 1, threshold: 0.0001}
 task: {patterns: {random: 50, size: 500}, cues: {flip: 0}}`}
 	check := func(what string, overlap, v float64) {
 		want := math.Erfc(math.Sqrt((neurons-1)/(2*(patterns-1+patterns*v)))) / 2
-		studytest.Near(t, fmt.Sprintf("%s, v = %.3g", what, v), (1-overlap)/2, want, want/10)
+		expect.Near(t, fmt.Sprintf("%s, v = %.3g", what, v), (1-overlap)/2, want, want/10)
 	}
 	pruned := studytest.Means(oneStep.With("damage={kind: prune, levels: [0.25, 0.5]}").Run(t), "overlap")
 	for i, d := range []float64{0, 0.25, 0.5} {
@@ -111,7 +112,7 @@ func TestDilutionEqualsNoise(t *testing.T) {
 		for _, lesion := range []noise{dilution, multiplicative, additive} {
 			got = append(got, meanUnder(t, atLoad(float64(patterns)/1000), "response", lesion, patterns, 1))
 		}
-		studytest.AllNear(t, fmt.Sprintf("%d patterns under pruning, multiplicative and additive noise", patterns), got, want, retrievalTolerance)
+		expect.AllNear(t, fmt.Sprintf("%d patterns under pruning, multiplicative and additive noise", patterns), got, want, retrievalTolerance)
 	}
 }
 
@@ -130,7 +131,7 @@ func TestPrunedCapacityFollowsMeanFieldTheory(t *testing.T) {
 	t.Parallel()
 	for d, published := range map[float64]float64{0: 0.1379, 0.25: 0.1137, 0.5: 0.0865, 0.75: 0.0537} {
 		capacity := meanFieldCapacity(d / (1 - d))
-		studytest.Near(t, fmt.Sprint("capacity at pruning ", d), capacity, published, 0.00005)
+		expect.Near(t, fmt.Sprint("capacity at pruning ", d), capacity, published, 0.00005)
 		retrieved := func(load float64) float64 {
 			s := atLoad(load).With("replicates=10")
 			if d > 0 {
@@ -236,7 +237,7 @@ replicates: 200
 model: {kind: hopfield, threshold: 0.4}
 task: {patterns: {random: 10, size: 500}, cues: {flip: 0.1}, match: overlap}
 damage: {kind: decay, levels: [0.8, 0.7, 0.6]}`}.Run(t)
-	studytest.AllNear(t, "retrieved", studytest.Means(findings, "response"), []float64{1, 0.99, 0.60, 0.04}, retrievalTolerance)
+	expect.AllNear(t, "retrieved", studytest.Means(findings, "response"), []float64{1, 0.99, 0.60, 0.04}, retrievalTolerance)
 }
 
 func TestDecayAtATemperature(t *testing.T) {
@@ -255,7 +256,7 @@ replicates: 100
 model: {kind: hopfield, temperature: 0.5, sweeps: 40, update: ` + update + `}
 task: {patterns: {random: 1, size: 500}, cues: {flip: 0}}
 damage: {kind: decay, levels: [0.75, 0.6, 0.3]}`}.Run(t)
-		studytest.AllNear(t, update+" overlap", studytest.Means(findings, "overlap"), want, 0.04)
+		expect.AllNear(t, update+" overlap", studytest.Means(findings, "overlap"), want, 0.04)
 	}
 }
 
@@ -276,6 +277,6 @@ func TestOneHotStepFollowsTheTanhRule(t *testing.T) {
 			want += sign * math.Tanh(r.field(i, r.surviving(s.cues[0]))/temperature) / survivors
 		}
 		got := studytest.Open(t, s.study().With(fmt.Sprint("model.temperature=", temperature)).Arm(t), 0).Score(lesion, nil)
-		studytest.Near(t, rule, got["overlap"], want, 4/math.Sqrt(draws*survivors))
+		expect.Near(t, rule, got["overlap"], want, 4/math.Sqrt(draws*survivors))
 	}
 }

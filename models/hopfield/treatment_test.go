@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/lesionlab/lesionlab/models/family"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/results"
 	"github.com/lesionlab/lesionlab/models/trial"
@@ -29,7 +30,7 @@ func weightsIn(t *testing.T, s studytest.Study) (matrices [][]float32) {
 	arm := s.Arm(t)
 	for _, condition := range arm.Conditions {
 		arrays, err := trial.Export(t.Context(), studytest.Train(t, arm, family.Span{End: 1}), condition.Condition, 0)
-		studytest.Must(t, err)
+		expect.Must(t, err)
 		matrices = append(matrices, arrays[0].Values)
 	}
 	return matrices
@@ -79,7 +80,7 @@ func TestSensitivityEqualsAChangeOfTemperature(t *testing.T) {
 		sameScores(t, warm.With("damage={kind: sensitivity, levels: "+level+"}"), warm.With("damage=[]", "model.temperature="+temperature))
 	}
 	numb := studytest.Means(warm.With("damage={kind: sensitivity, levels: 0}", "replicates=200").Run(t), "overlap")[1]
-	studytest.Near(t, "overlap with no sensitivity", numb, 0, 4/math.Sqrt(200*40))
+	expect.Near(t, "overlap with no sensitivity", numb, 0, 4/math.Sqrt(200*40))
 }
 
 func TestTeachingLeavesRemovedSynapsesRemoved(t *testing.T) {
@@ -129,7 +130,7 @@ func TestProtectionIsComparedWithItsRandomControl(t *testing.T) {
 	if len(rows) != 1 || len(responses) != 6 || *rows[0].Low <= 0 {
 		t.Fatalf("got %+v from %v, want one clear gain", rows, responses)
 	}
-	studytest.Near(t, "gain over random protection", *rows[0].Estimate, responses[4]-responses[5], 1e-12)
+	expect.Near(t, "gain over random protection", *rows[0].Estimate, responses[4]-responses[5], 1e-12)
 }
 
 // With one pattern every field is g·(N − 1)/N, so recall ends when that falls below the threshold.
@@ -152,7 +153,7 @@ func TestDecayFailsWhenItsFormulaSays(t *testing.T) {
 func TestScramblingFailsAfterAConstantDose(t *testing.T) {
 	t.Parallel()
 	medians := studytest.Means(small.With("replicates=200", "task.patterns.random=3", "damage={kind: scramble, until_error: 0.5, levels: [0.1, 0.3]}").Run(t), results.Tau)
-	studytest.Near(t, "log-log slope of τ against σ", math.Log(medians[1]/medians[0])/math.Log(3), -2, 0.15)
+	expect.Near(t, "log-log slope of τ against σ", math.Log(medians[1]/medians[0])/math.Log(3), -2, 0.15)
 }
 
 func TestShapleyValuesOfANetworkSumToItsPerformance(t *testing.T) {
@@ -168,7 +169,7 @@ func TestShapleyValuesOfANetworkSumToItsPerformance(t *testing.T) {
 				sum += contribution.Value
 			}
 			healthy := output.Values("response")[0][replicate]
-			studytest.AllNear(t, "intact, and the sum", []float64{attribution.Intact, sum}, []float64{healthy, healthy}, 1e-12)
+			expect.AllNear(t, "intact, and the sum", []float64{attribution.Intact, sum}, []float64{healthy, healthy}, 1e-12)
 		}
 	}
 }

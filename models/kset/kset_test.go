@@ -7,6 +7,7 @@ import (
 
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/dataset"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/random"
 	"github.com/lesionlab/lesionlab/models/repair"
@@ -23,8 +24,8 @@ func healthy(t *testing.T, s studytest.Study) map[string]float64 {
 
 func TestLearningCompletesHalfCues(t *testing.T) {
 	before, after := healthy(t, completing.With("model.learning=none")), healthy(t, completing)
-	studytest.AllNear(t, "before", []float64{before["response"], before["completion_ratio"]}, []float64{0, 1}, 0.005)
-	studytest.AllNear(t, "after", []float64{after["response"], after["completion_ratio"]}, []float64{1, 12.1}, 0.05)
+	expect.AllNear(t, "before", []float64{before["response"], before["completion_ratio"]}, []float64{0, 1}, 0.005)
+	expect.AllNear(t, "after", []float64{after["response"], after["completion_ratio"]}, []float64{1, 12.1}, 0.05)
 }
 
 func TestCompletionSurvivesNoiseButNotRests(t *testing.T) {
@@ -41,13 +42,13 @@ func TestCompletionSurvivesNoiseButNotRests(t *testing.T) {
 func TestOnlyFerreirasKIIICompletes(t *testing.T) {
 	// The known ratio is for steps of 0.1 to 0.25 ms, over which it rises from 12.0 to 12.1.
 	kiii := completing.With("model.circuit=kiii", "model.step_ms=0.25")
-	studytest.Near(t, "Ferreira's ratio", healthy(t, kiii.With("model.weights=ferreira"))["completion_ratio"], 12.1, 0.05)
-	studytest.Near(t, "Piazentin's response", healthy(t, kiii.With("model.weights=piazentin"))["response"], 0, 0)
+	expect.Near(t, "Ferreira's ratio", healthy(t, kiii.With("model.weights=ferreira"))["completion_ratio"], 12.1, 0.05)
+	expect.Near(t, "Piazentin's response", healthy(t, kiii.With("model.weights=piazentin"))["response"], 0, 0)
 }
 
 func TestPruningEndsCompletionAndRetrainingCannotRegrowLinks(t *testing.T) {
 	findings := completing.With("damage=[{kind: prune, levels: [1]}, {kind: decay, levels: [0.1]}]", "repair=[retrain]").Run(t)
-	studytest.AllNear(t, "response", studytest.Means(findings, "response"), []float64{1, 1, 0, 0, 0, 1}, 0)
+	expect.AllNear(t, "response", studytest.Means(findings, "response"), []float64{1, 1, 0, 0, 0, 1}, 0)
 }
 
 func TestLearningChangesOnlyTheChosenLinksAndKeepsTheirSigns(t *testing.T) {
@@ -78,8 +79,8 @@ func TestLearningChangesOnlyTheChosenLinksAndKeepsTheirSigns(t *testing.T) {
 
 func TestTheGateOscillatesAtItsFrequency(t *testing.T) {
 	got := healthy(t, studytest.Study{Text: "{model: {kind: kset, circuit: kii, integrator: rk4}, task: response}"})
-	studytest.Near(t, "frequency", got["frequency"], 66.35, 0.05)
-	studytest.Near(t, "amplitude", got["amplitude"], 0.827, 0.005)
+	expect.Near(t, "frequency", got["frequency"], 66.35, 0.05)
+	expect.Near(t, "amplitude", got["amplitude"], 0.827, 0.005)
 }
 
 func TestLettersAreRecalledUntilTheirCellsAreLost(t *testing.T) {
@@ -88,7 +89,7 @@ replicates: 1
 model: {kind: kset, step_ms: 0.25}
 task: {kind: recall, lyapunov: false}
 damage: [{kind: neuron-loss, levels: [1]}]`}.Run(t)
-	studytest.AllNear(t, "recall", studytest.Means(findings, "recall"), []float64{1, 0.2}, 0)
+	expect.AllNear(t, "recall", studytest.Means(findings, "recall"), []float64{1, 0.2}, 0)
 }
 
 func TestATableIsClassifiedWithoutLearningFromHeldOutCases(t *testing.T) {
@@ -151,7 +152,7 @@ func TestMistakesAreRefused(t *testing.T) {
 		"repair=[{kind: rehearse, memories: [4]}]": "no pattern has the label",
 	} {
 		_, err := completing.With(set).TryPlan()
-		studytest.Refused(t, err, phrase)
+		expect.Refused(t, err, phrase)
 	}
 }
 

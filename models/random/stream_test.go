@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 	"pgregory.net/rapid"
 
-	"github.com/lesionlab/lesionlab/models/internal/studytest"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/random"
 )
 
@@ -56,7 +56,7 @@ func TestEveryPermutationIsEquallyLikely(t *testing.T) {
 		stream.Shuffle(items[:], 0, len(items))
 		shares[items] += 1.0 / replicates
 	}
-	studytest.AllNear(t, "shares", slices.Sorted(maps.Values(shares)), slices.Repeat([]float64{1.0 / 24}, 24), 4*math.Sqrt(1.0/24/replicates))
+	expect.AllNear(t, "shares", slices.Sorted(maps.Values(shares)), slices.Repeat([]float64{1.0 / 24}, 24), 4*math.Sqrt(1.0/24/replicates))
 }
 
 func TestShuffleInStagesEqualsPlainFisherYates(t *testing.T) {
@@ -88,8 +88,8 @@ func TestScrambleDrawsATruncatedNormal(t *testing.T) {
 		z[i] = (factor - 1) / 0.5
 	}
 	mean, variance := stat.MeanVariance(z, nil)
-	studytest.Near(t, "mean", mean, 0, 4*math.Sqrt(0.2911/draws))
-	studytest.Near(t, "variance", variance, 0.2911, 4*0.283/math.Sqrt(draws)) // z² has a deviation of 0.283
+	expect.Near(t, "mean", mean, 0, 4*math.Sqrt(0.2911/draws))
+	expect.Near(t, "variance", variance, 0.2911, 4*0.283/math.Sqrt(draws)) // z² has a deviation of 0.283
 	slices.Sort(z)
 	if z[0] < -1 || z[draws-1] > 1 {
 		t.Errorf("z runs from %g to %g", z[0], z[draws-1])
@@ -97,6 +97,6 @@ func TestScrambleDrawsATruncatedNormal(t *testing.T) {
 	normal := distuv.UnitNormal.CDF
 	for _, point := range []float64{-0.95, -0.5, 0, 0.3, 0.8} {
 		below, _ := slices.BinarySearch(z, point)
-		studytest.Near(t, fmt.Sprint("share below ", point), float64(below)/draws, (normal(point)-normal(-1))/(normal(1)-normal(-1)), 2/math.Sqrt(draws))
+		expect.Near(t, fmt.Sprint("share below ", point), float64(below)/draws, (normal(point)-normal(-1))/(normal(1)-normal(-1)), 2/math.Sqrt(draws))
 	}
 }

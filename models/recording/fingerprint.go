@@ -37,14 +37,25 @@ func (l *likeness) consider(index int64, block []float32) {
 // which step by few amounts.
 func isVaried(block []float32) bool {
 	const leastAmounts = 8
-	steps := make([]float32, 0, blockSamples)
+	amounts := make([]float32, 0, leastAmounts)
+	var falls, rises int
 	for i := 1; i < len(block); i++ {
-		if step := block[i] - block[i-1]; step < 0 || step > 0 {
-			steps = append(steps, step)
+		step := block[i] - block[i-1]
+		if step < 0 {
+			falls++
+		} else if step > 0 {
+			rises++
+		} else {
+			continue
+		}
+		if len(amounts) < leastAmounts && !slices.Contains(amounts, step) {
+			amounts = append(amounts, step)
+		}
+		if 4*(falls+rises) > len(block) && falls > 0 && rises > 0 && len(amounts) == leastAmounts {
+			return true
 		}
 	}
-	slices.Sort(steps)
-	return 4*len(steps) > len(block) && steps[0] < 0 && steps[len(steps)-1] > 0 && len(slices.Compact(steps)) >= leastAmounts
+	return false
 }
 
 // key is not ok unless enough peaks lie inside their blocks: drift puts them at the ends in

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/lesionlab/lesionlab/models/damage"
-	"github.com/lesionlab/lesionlab/models/internal/studytest"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/repair"
 )
 
@@ -25,7 +25,7 @@ func TestCompensationMakesUpTheInputLost(t *testing.T) {
 		c.lesion.Boost = 1
 		full := mender.Compensate(&repair.Entry{}, &c.lesion, layout).Boost
 		half := mender.Compensate(&repair.Entry{Strength: new(0.5)}, &c.lesion, layout).Boost
-		studytest.AllNear(t, name+": k = 1, k = 0.5, untreated", []float64{full, half, c.lesion.Boost}, []float64{c.full, c.half, 1}, 0)
+		expect.AllNear(t, name+": k = 1, k = 0.5, untreated", []float64{full, half, c.lesion.Boost}, []float64{c.full, c.half, 1}, 0)
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lesionlab/lesionlab/models/internal/studytest"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/settings"
 )
 
@@ -93,7 +93,7 @@ func TestMistakesGiveFileLineAndRemedy(t *testing.T) {
 		"salt: 0\n---\nsalt: 1":                "a second YAML document starts at line 2",
 	} {
 		_, err := read(text)
-		studytest.Refused(t, err, want)
+		expect.Refused(t, err, want)
 	}
 }
 
@@ -104,17 +104,17 @@ func TestAliasesAndNestingAreBounded(t *testing.T) {
 	}
 	for _, text := range []string{multiplying, "steps: &loop [*loop]", "sizes: " + strings.Repeat("[", 40) + strings.Repeat("]", 40)} {
 		_, err := read(text)
-		studytest.Refused(t, err, "r.yaml: more than 1000000 values or 32 levels of nesting")
+		expect.Refused(t, err, "r.yaml: more than 1000000 values or 32 levels of nesting")
 	}
 }
 
 func TestWithChangesOnePlaceInACopy(t *testing.T) {
 	original, err := settings.Parse("r.yaml", []byte("steps: [&s {kind: bake, heat: 100}, *s]"))
-	studytest.Must(t, err)
+	expect.Must(t, err)
 	value, err := settings.ParseValue("200")
-	studytest.Must(t, err)
+	expect.Must(t, err)
 	changed, err := original.With(value, "steps[0].heat")
-	studytest.Must(t, err)
+	expect.Must(t, err)
 	if got := []string{changed.Text("steps.0.heat"), changed.Text("steps.1.heat"), original.Text("steps.0.heat")}; fmt.Sprint(got) != "[200 100 100]" {
 		t.Errorf("the changed place, its alias and the original hold %v", got)
 	}

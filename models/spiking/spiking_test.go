@@ -8,6 +8,7 @@ import (
 	"github.com/lesionlab/lesionlab/models/classify"
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/dataset"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/random"
 	"github.com/lesionlab/lesionlab/models/repair"
@@ -59,7 +60,7 @@ func TestEachPartOfALesionActsOnTheChain(t *testing.T) {
 		{"sensitivity", lesion(func(l *damage.Lesion) { l.Sensitivity = 0.1 }), 0},
 	} {
 		got := replicate.Score(c.lesion, nil)
-		studytest.AllNear(t, c.name, []float64{got["spikes"], got["overlap"], got["firing_rate"]}, []float64{c.spikes, c.spikes / 6, c.spikes / 60}, 1e-12)
+		expect.AllNear(t, c.name, []float64{got["spikes"], got["overlap"], got["firing_rate"]}, []float64{c.spikes, c.spikes / 6, c.spikes / 60}, 1e-12)
 	}
 }
 
@@ -107,7 +108,7 @@ func TestHeldOutCasesChangeNothingThatAFoldLearns(t *testing.T) {
 		}
 		altered := clusters()
 		cases, err := classify.NewCases(altered, &classify.Data{Label: "label"}, classify.Split{Folds: 3})
-		studytest.Must(t, err)
+		expect.Must(t, err)
 		for _, row := range cases.DrawFolds(random.Replicate(1, 0))[0].HeldOut {
 			altered.Columns[1].Numbers[row] = 9 - altered.Columns[1].Numbers[row]
 		}
@@ -148,7 +149,7 @@ model: {kind: reservoir, cube: {kind: grid, size: [6, 6, 6]}}
 task: {kind: recall, samples: 4, steps: 60, cue: {channels: 0.8}}
 damage: [{kind: prune, levels: [1]}]`}.Run(t)
 	// A silent cube is as like one response as another.
-	studytest.AllNear(t, "recall", studytest.Means(findings, "recall"), []float64{1, 0.25}, 0)
+	expect.AllNear(t, "recall", studytest.Means(findings, "recall"), []float64{1, 0.25}, 0)
 	if overlap := studytest.Means(findings, "overlap"); overlap[0] < 0.5 || overlap[0] == 1 || overlap[1] != 0 {
 		t.Errorf("the overlap is %v, want partial and then none", overlap)
 	}
@@ -167,6 +168,6 @@ func TestMistakesAreRefused(t *testing.T) {
 		"task.kind=recall":      "recall takes from 2",
 	} {
 		_, err := chain.With(set).TryPlan()
-		studytest.Refused(t, err, phrase)
+		expect.Refused(t, err, phrase)
 	}
 }

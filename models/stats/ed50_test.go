@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/stats"
 )
@@ -32,7 +33,7 @@ func TestED50OfCurvesWithoutNoise(t *testing.T) {
 			series = append(series, []float64{mean, mean, mean})
 		}
 		got := stats.ED50(c.levels, stats.NewResampler(1, 3).Samples(series), c.chance)
-		studytest.AllNear(t, name, studytest.Numbers(got), []float64{c.want, c.want, c.want}, 1e-12)
+		expect.AllNear(t, name, studytest.Numbers(got), []float64{c.want, c.want, c.want}, 1e-12)
 	}
 }
 
@@ -45,7 +46,7 @@ func TestED50LeavesOpenTheBoundThatLiesBeyondTheLevels(t *testing.T) {
 		t.Errorf("falling levels give %v", studytest.Numbers(down))
 	}
 	single := stats.ED50([]float64{0, 1}, stats.NewResampler(1, 1).Samples([][]float64{{1}, {0}}), 0)
-	studytest.AllNear(t, "one replicate", studytest.Numbers(single), []float64{0.5, -1, -1}, 0)
+	expect.AllNear(t, "one replicate", studytest.Numbers(single), []float64{0.5, -1, -1}, 0)
 }
 
 // Each replicate fails at its own uniform level, as under nested damage, so ED50 is the median of
@@ -74,6 +75,6 @@ func TestED50IntervalsCoverTheTruth(t *testing.T) {
 		// A surplus of survivors at 0.5 also steepens the next segment, by the factor 1 + spread.
 		spread := 1.96 / math.Sqrt(float64(n))
 		want := spread / (1 + spread)
-		studytest.Near(t, "mean width", width, want, 0.05*want)
+		expect.Near(t, "mean width", width, want, 0.05*want)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/results"
 	"github.com/lesionlab/lesionlab/models/stats"
@@ -42,7 +43,7 @@ func ones(count, n int) []float64 {
 // checkRate allows a simulated share four standard errors.
 func checkRate(t *testing.T, what string, hits, trials int, want float64) {
 	t.Helper()
-	studytest.Near(t, what, float64(hits)/float64(trials), want, 4*math.Sqrt(want*(1-want)/float64(trials)))
+	expect.Near(t, what, float64(hits)/float64(trials), want, 4*math.Sqrt(want*(1-want)/float64(trials)))
 }
 
 func covers(interval results.Interval, truth float64) bool {
@@ -67,8 +68,8 @@ func TestIntervalsCoverTheMean(t *testing.T) {
 func TestTInterval(t *testing.T) {
 	values := append(slices.Repeat([]float64{1e6 + 1, 1e6 - 1}, 1250), 1e6) // a variance of exactly 1
 	margin := 1.960913 / math.Sqrt(2501)                                    // t with 2,500 degrees of freedom
-	studytest.AllNear(t, "interval", studytest.Numbers(sample(values).Interval()), []float64{1e6, 1e6 - margin, 1e6 + margin}, 1e-7)
-	studytest.Near(t, "lower bound of a rare event", *sample(ones(1, 3000)).RateInterval().Low, 0, 0)
+	expect.AllNear(t, "interval", studytest.Numbers(sample(values).Interval()), []float64{1e6, 1e6 - margin, 1e6 + margin}, 1e-7)
+	expect.Near(t, "lower bound of a rare event", *sample(ones(1, 3000)).RateInterval().Low, 0, 0)
 }
 
 // The values are those of Newcombe (1998), Statistics in Medicine 17, 857.
@@ -78,17 +79,17 @@ func TestWilsonInterval(t *testing.T) {
 		low, high float64
 	}{{81, 263, 0.2553, 0.3662}, {15, 148, 0.0624, 0.1605}, {0, 20, 0, 0.1611}, {1, 29, 0.0061, 0.1718}, {20, 20, 0.8389, 1}} {
 		want := []float64{float64(c.count) / float64(c.n), c.low, c.high}
-		studytest.AllNear(t, fmt.Sprint(c.count, " of ", c.n), studytest.Numbers(sample(ones(c.count, c.n)).Wilson()), want, 0.00005)
+		expect.AllNear(t, fmt.Sprint(c.count, " of ", c.n), studytest.Numbers(sample(ones(c.count, c.n)).Wilson()), want, 0.00005)
 	}
 }
 
 func TestSamplesWithoutSpread(t *testing.T) {
 	for _, n := range []int{2, 77, 3000} {
-		studytest.AllNear(t, "equal values", studytest.Numbers(sample(slices.Repeat([]float64{0.1}, n)).Interval()), []float64{0.1, 0.1, 0.1}, 0)
-		studytest.Near(t, "p of no difference", *against(make([]float64, n))[0].P(), 1, 0)
+		expect.AllNear(t, "equal values", studytest.Numbers(sample(slices.Repeat([]float64{0.1}, n)).Interval()), []float64{0.1, 0.1, 0.1}, 0)
+		expect.Near(t, "p of no difference", *against(make([]float64, n))[0].P(), 1, 0)
 	}
 	single := against([]float64{1})[0]
-	studytest.AllNear(t, "one replicate", append(studytest.Numbers(single.Interval()), studytest.Numbers(single.Wilson())...), []float64{1, -1, -1, 1, -1, -1}, 0)
+	expect.AllNear(t, "one replicate", append(studytest.Numbers(single.Interval()), studytest.Numbers(single.Wilson())...), []float64{1, -1, -1, 1, -1, -1}, 0)
 	if single.P() != nil {
 		t.Error("one replicate has a p-value")
 	}
@@ -103,8 +104,8 @@ func TestDifferencesArePaired(t *testing.T) {
 			shifted[i] = value - 0.01
 		}
 		differences := stats.NewResampler(1, n).Differences([][]float64{shifted, control}, [][]float64{control, shifted})
-		studytest.AllNear(t, "down", studytest.Numbers(differences[0].Interval()), []float64{-0.01, -0.01, -0.01}, 1e-9)
-		studytest.AllNear(t, "up", studytest.Numbers(differences[1].Interval()), []float64{0.01, 0.01, 0.01}, 1e-9)
+		expect.AllNear(t, "down", studytest.Numbers(differences[0].Interval()), []float64{-0.01, -0.01, -0.01}, 1e-9)
+		expect.AllNear(t, "up", studytest.Numbers(differences[1].Interval()), []float64{0.01, 0.01, 0.01}, 1e-9)
 		if p := *differences[0].P(); p <= 0 && n <= stats.MostBootstrapped || p > 1.0/stats.Resamples {
 			t.Errorf("%d replicates that all fall give p = %g", n, p)
 		}
@@ -127,7 +128,7 @@ func TestSignFlipsAgreeWithEnumeration(t *testing.T) {
 					exact += 1 / float64(int(1)<<n)
 				}
 			}
-			studytest.Near(t, fmt.Sprintf("p of %.2f", series[i]), *s.P(), exact, 4*math.Sqrt(exact*(1-exact)/stats.Resamples)+1.0/stats.Resamples)
+			expect.Near(t, fmt.Sprintf("p of %.2f", series[i]), *s.P(), exact, 4*math.Sqrt(exact*(1-exact)/stats.Resamples)+1.0/stats.Resamples)
 		}
 	}
 }
@@ -135,7 +136,7 @@ func TestSignFlipsAgreeWithEnumeration(t *testing.T) {
 func TestSignFlipsOfManyReplicatesAreNormal(t *testing.T) {
 	// 1,300 rises and 1,200 falls sum to twice the standard deviation of a flipped sum.
 	values := append(slices.Repeat([]float64{0.2}, 1300), slices.Repeat([]float64{-0.2}, 1200)...)
-	studytest.Near(t, "p", *against(values)[0].P(), 0.0455003, 1e-6)
+	expect.Near(t, "p", *against(values)[0].P(), 0.0455003, 1e-6)
 }
 
 func TestSignFlipsRejectOneTrueNullInTwenty(t *testing.T) {
@@ -160,7 +161,7 @@ func TestHolm(t *testing.T) {
 		{{0.3}, {0.3}},
 		{{}, {}},
 	} {
-		studytest.AllNear(t, fmt.Sprint(c[0]), stats.Holm(c[0]), c[1], 1e-15)
+		expect.AllNear(t, fmt.Sprint(c[0]), stats.Holm(c[0]), c[1], 1e-15)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/stats"
 )
@@ -18,15 +19,15 @@ func TestKaplanMeierOfTheRemissionTimes(t *testing.T) {
 		times, censored = append(times, math.Abs(weeks)), append(censored, weeks < 0)
 	}
 	curve := stats.KaplanMeier(times, censored)
-	studytest.AllNear(t, "times", curve.Times, []float64{6, 7, 10, 13, 16, 22, 23}, 0)
+	expect.AllNear(t, "times", curve.Times, []float64{6, 7, 10, 13, 16, 22, 23}, 0)
 	for i, want := range [][]float64{
 		{0.857, 0.620, 0.952}, {0.807, 0.563, 0.923}, {0.753, 0.503, 0.889}, {0.690, 0.432, 0.849},
 		{0.627, 0.368, 0.805}, {0.538, 0.268, 0.747}, {0.448, 0.188, 0.680},
 	} {
-		studytest.AllNear(t, fmt.Sprint("week ", curve.Times[i]), studytest.Numbers(curve.Points[i]), want, 0.0006)
+		expect.AllNear(t, fmt.Sprint("week ", curve.Times[i]), studytest.Numbers(curve.Points[i]), want, 0.0006)
 	}
-	studytest.AllNear(t, "median", studytest.Numbers(curve.Median(len(times))), []float64{23, 13, -1}, 0)
-	studytest.AllNear(t, "thinned", curve.Thin(4).Times, []float64{6, 10, 16, 23}, 0)
+	expect.AllNear(t, "median", studytest.Numbers(curve.Median(len(times))), []float64{23, 13, -1}, 0)
+	expect.AllNear(t, "thinned", curve.Thin(4).Times, []float64{6, 10, 16, 23}, 0)
 }
 
 func TestMedianOfFewOrEqualTimes(t *testing.T) {
@@ -39,7 +40,7 @@ func TestMedianOfFewOrEqualTimes(t *testing.T) {
 		{make([]float64, 30), []float64{0, 0, 0}},
 	} {
 		median := stats.KaplanMeier(c.times, make([]bool, len(c.times))).Median(len(c.times))
-		studytest.AllNear(t, fmt.Sprint(c.times), studytest.Numbers(median), c.want, 0)
+		expect.AllNear(t, fmt.Sprint(c.times), studytest.Numbers(median), c.want, 0)
 	}
 }
 

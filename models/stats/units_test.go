@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/stats"
 )
@@ -24,18 +25,18 @@ func overUnits(correct []float64) stats.Sample {
 
 func TestIntervalOverUnitsIsBinomial(t *testing.T) {
 	margin := 1.96 * math.Sqrt(0.8*0.2/400)
-	studytest.AllNear(t, "320 of 400", studytest.Numbers(overUnits(ones(320, 400)).Interval()), []float64{0.8, 0.8 - margin, 0.8 + margin}, 0.005)
+	expect.AllNear(t, "320 of 400", studytest.Numbers(overUnits(ones(320, 400)).Interval()), []float64{0.8, 0.8 - margin, 0.8 + margin}, 0.005)
 }
 
 func TestDifferenceOverUnitsIsPaired(t *testing.T) {
 	control := overUnits(ones(200, 400))
 	same := control.Minus(control)
-	studytest.AllNear(t, "no difference", append(studytest.Numbers(same.Interval()), *same.P()), []float64{0, 0, 0, 1}, 0)
+	expect.AllNear(t, "no difference", append(studytest.Numbers(same.Interval()), *same.P()), []float64{0, 0, 0, 1}, 0)
 
 	// Only the 20 units that change contribute to the spread.
 	better, margin := overUnits(ones(220, 400)).Minus(control), 1.96*math.Sqrt(0.05*0.95/400)
-	studytest.AllNear(t, "20 more", studytest.Numbers(better.Interval()), []float64{0.05, 0.05 - margin, 0.05 + margin}, 0.005)
-	studytest.Near(t, "its p-value", *better.P(), 2.0/(stats.Resamples+1), 0)
+	expect.AllNear(t, "20 more", studytest.Numbers(better.Interval()), []float64{0.05, 0.05 - margin, 0.05 + margin}, 0.005)
+	expect.Near(t, "its p-value", *better.P(), 2.0/(stats.Resamples+1), 0)
 }
 
 func TestResampleThatLeavesAMetricUndefinedIsDrawnAgain(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/family"
 	"github.com/lesionlab/lesionlab/models/hopfield"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/study"
 )
@@ -256,7 +257,7 @@ func TestEveryKeyIsAmongTheChanges(t *testing.T) {
 		}
 	}
 	var schema any
-	studytest.Must(t, json.Unmarshal(encode(t, study.Schema([]family.Family{hopfield.Family})), &schema))
+	expect.Must(t, json.Unmarshal(encode(t, study.Schema([]family.Family{hopfield.Family})), &schema))
 	collect("", schema)
 	if !missing["task.cues.flip."] || !missing["damage.levels."] {
 		t.Fatalf("the walk over the schema found only %v", missing)

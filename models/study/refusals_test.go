@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lesionlab/lesionlab/models/internal/studytest"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 )
 
 func TestWhatCannotWorkIsRefused(t *testing.T) {
@@ -52,6 +52,6 @@ func TestWhatCannotWorkIsRefused(t *testing.T) {
 		{"rank=0.9", "nothing to rank without a sweep"},
 	} {
 		_, err := letters.With(strings.Split(c.sets, "; ")...).TryPlan()
-		studytest.Refused(t, err, c.message)
+		expect.Refused(t, err, c.message)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/study"
 )
@@ -32,7 +33,7 @@ func TestRestoredStudyHasTheSamePlan(t *testing.T) {
 			s := c.base.With(c.set)
 			want := s.Plan(t)
 			got, err := s.Bind(restored(t, want.Study))
-			studytest.Must(t, err)
+			expect.Must(t, err)
 			if !slices.Equal(keysOf(got), keysOf(want)) || got.Identity() != want.Identity() {
 				t.Error("the keys differ")
 			}
@@ -49,7 +50,7 @@ func TestRestoreRefusesWhatItCannotRun(t *testing.T) {
 		"model.leak: unknown key":         strings.Replace(stored, "temperature", "leak", 1),
 	} {
 		_, err := study.Restore([]byte(encoded), studytest.Families)
-		studytest.Refused(t, err, want)
+		expect.Refused(t, err, want)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 )
 
@@ -29,13 +30,13 @@ func extended(lines string) studytest.Study { return studytest.Study{Text: lette
 func encode(t testing.TB, value any) []byte {
 	t.Helper()
 	encoded, err := json.Marshal(value)
-	studytest.Must(t, err)
+	expect.Must(t, err)
 	return encoded
 }
 
 func TestDefaultsAreFilledIn(t *testing.T) {
 	parsed, err := studytest.Study{Text: "{model: {kind: Hopfield}, task: {patterns: letters}, repair: retrain}"}.Parse()
-	studytest.Must(t, err)
+	expect.Must(t, err)
 	const want = `{"name":"study","variants":[{"name":"main","settings":{"seed":1,"replicates":100,` +
 		`"model":{"kind":"hopfield","rule":"hebb","update":"async","threshold":0,"temperature":0,"sweeps":100},` +
 		`"task":{"kind":"recall","patterns":{"built_in":"letters"},"cues":{"pixels":[2,4,6]},"match":"exact"},` +
@@ -88,7 +89,7 @@ func TestMistakesSayWhereTheyAre(t *testing.T) {
 		"the study needs more than the limit of 1000000 blocks":                      letters.With("replicates=2e6", "task.patterns={random: 2, size: 20000}"),
 	} {
 		_, err := s.TryPlan()
-		studytest.Refused(t, err, want)
+		expect.Refused(t, err, want)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lesionlab/lesionlab/models/attribution"
 	"github.com/lesionlab/lesionlab/models/family"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/trial"
 )
@@ -18,7 +19,7 @@ func TestAttributionIgnoresBlocking(t *testing.T) {
 		} {
 			attribute := func(replicates family.Span, first int) family.Records {
 				records, err := trial.Attribute(t.Context(), studytest.Train(t, arm, replicates), first, request)
-				studytest.Must(t, err)
+				expect.Must(t, err)
 				return records
 			}
 			together := attribute(family.Span{First: 1, End: 8}, 2)

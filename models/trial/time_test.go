@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/results"
 )
@@ -39,8 +40,8 @@ func TestRunToFailureEndsAtTheFirstErrorPastTheLimit(t *testing.T) {
 	if survival := output.Survival[0]; atOnce == 0 || censored == 0 || survival.Censored != censored || survival.N != 60 || survival.Limit != 6 {
 		t.Errorf("%d failed at once and %d never, but the findings have %+v", atOnce, censored, survival)
 	}
-	studytest.Near(t, "survival after step 0", *output.Survival[0].Points[0].Estimate, 1-float64(atOnce)/60, 1e-12)
-	studytest.Near(t, "the end of the mean curve", *output.Curves[0].Points[6].Estimate, lastMean, 1e-12)
+	expect.Near(t, "survival after step 0", *output.Survival[0].Points[0].Estimate, 1-float64(atOnce)/60, 1e-12)
+	expect.Near(t, "the end of the mean curve", *output.Curves[0].Points[6].Estimate, lastMean, 1e-12)
 }
 
 func TestFailureBetweenSamplesEndsItsTrace(t *testing.T) {
@@ -84,7 +85,7 @@ func TestTraceRunsFromHealthToTheFinalScore(t *testing.T) {
 func TestRunThatNeverFailsIsCensoredAndKept(t *testing.T) {
 	output := hopfield.With("repair=[]", "task={patterns: {random: 1, size: 40}}", "damage={kind: scramble, levels: 0.01, until_error: 0.5, steps: 150}").Tabulate(t)
 	median, survival := output.Summary[len(output.Summary)-1], output.Survival[0]
-	studytest.AllNear(t, "median", studytest.Numbers(median.Interval), []float64{-1, -1, -1}, 0)
+	expect.AllNear(t, "median", studytest.Numbers(median.Interval), []float64{-1, -1, -1}, 0)
 	if median.N != 11 || survival.Censored != 11 || survival.Limit != 150 || len(survival.Times) > 0 {
 		t.Errorf("got %+v and %+v", median, survival)
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/lesionlab/lesionlab/models/family"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/study"
 	"github.com/lesionlab/lesionlab/models/trial"
@@ -62,7 +63,7 @@ var studies = map[string]studytest.Study{
 func run(t *testing.T, arm *study.Arm, replicates family.Span, jobs ...trial.Job) []trial.Outcome {
 	t.Helper()
 	outcomes, err := trial.Run(t.Context(), studytest.Train(t, arm, replicates), jobs)
-	studytest.Must(t, err)
+	expect.Must(t, err)
 	return outcomes
 }
 
@@ -125,7 +126,7 @@ func TestSeedsAndReplicatesDrawTheirOwnLesions(t *testing.T) {
 
 func TestScoreThatIsNoNumberIsAnError(t *testing.T) {
 	_, err := trial.Run(t.Context(), studytest.Train(t, probe.With("model.fault=true").Arm(t), family.Span{First: 2, End: 4}), []trial.Job{{From: 2}})
-	studytest.Refused(t, err, "NaN for fingerprint in replicate 2")
+	expect.Refused(t, err, "NaN for fingerprint in replicate 2")
 }
 
 func TestCancelledRunStops(t *testing.T) {

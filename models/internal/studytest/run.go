@@ -7,6 +7,7 @@ import (
 	"github.com/lesionlab/lesionlab/models/analysis"
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/family"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/repair"
 	"github.com/lesionlab/lesionlab/models/results"
 	"github.com/lesionlab/lesionlab/models/study"
@@ -34,15 +35,15 @@ type Output struct {
 func (s Study) Tabulate(t testing.TB) *Output {
 	t.Helper()
 	parsed, err := s.Parse()
-	Must(t, err)
+	expect.Must(t, err)
 	prepared, err := s.prepare(parsed)
-	Must(t, err)
+	expect.Must(t, err)
 	stored := memory{map[string]trial.Healthy{}, map[string]trial.Outcome{}}
 	var plan *study.Plan
 	rounds := analysis.NewRounds(parsed, prepared)
 	for finished, last := 0, false; !last; finished++ {
 		plan, last, err = rounds.Next(finished, stored.load)
-		Must(t, err)
+		expect.Must(t, err)
 		for _, block := range plan.Evaluations {
 			stored.evaluate(t, block)
 		}
@@ -52,7 +53,7 @@ func (s Study) Tabulate(t testing.TB) *Output {
 		healthy := stored.healthy(t, block.Arm, block.Within)
 		healthy.Replicates.End = block.Piece.Replicates.End
 		records, err := trial.Attribute(t.Context(), healthy, block.Piece.Replicates.First, block.Request)
-		Must(t, err)
+		expect.Must(t, err)
 		output.Attributed = append(output.Attributed, analysis.Attributions(block, records)...)
 	}
 	output.Attributions = analysis.ShownAttributions(output.Attributed)
@@ -90,7 +91,7 @@ func (m memory) evaluate(t testing.TB, block study.Evaluation) {
 	} else {
 		outcomes, err = trial.Run(t.Context(), m.healthy(t, block.Arm, block.Replicates), jobs)
 	}
-	Must(t, err)
+	expect.Must(t, err)
 	for i, key := range keys {
 		m.outcomes[key] = outcomes[i]
 	}
@@ -134,7 +135,7 @@ func tabulate(t testing.TB, plan *study.Plan, load analysis.Loader) *Output {
 	output.Findings, err = analysis.Analyse(plan, load, analysis.Rows{
 		Series: appendTo(&output.Series), Trace: appendTo(&output.Traces), Predictions: appendTo(&output.Predictions),
 	})
-	Must(t, err)
+	expect.Must(t, err)
 	return output
 }
 
@@ -149,7 +150,7 @@ func appendTo[Row any](rows *[]Row) func(Row) error {
 func Train(t testing.TB, arm *study.Arm, replicates family.Span) trial.Healthy {
 	t.Helper()
 	checkpoints, err := arm.Built.Train(t.Context(), arm.Seed, arm.Checkpoints(replicates).Replicates, family.Snapshots{})
-	Must(t, err)
+	expect.Must(t, err)
 	return trial.Healthy{Model: arm.Built, Seed: arm.Seed, Replicates: replicates, Checkpoints: checkpoints}
 }
 
@@ -176,7 +177,7 @@ func (r Replicate) Score(lesion *damage.Lesion, treatment *repair.Entry) map[str
 	for i := range lesions {
 		lesions[i] = lesion
 	}
-	Must(r.t, r.Evaluate(r.t.Context(), lesions, treatment, scores))
+	expect.Must(r.t, r.Evaluate(r.t.Context(), lesions, treatment, scores))
 	named := map[string]float64{}
 	for m, metric := range r.profile.Metrics {
 		named[metric.Name] = scores[m]

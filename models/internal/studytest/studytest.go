@@ -10,6 +10,7 @@ import (
 	"github.com/lesionlab/lesionlab/models/family"
 	"github.com/lesionlab/lesionlab/models/feedforward"
 	"github.com/lesionlab/lesionlab/models/hopfield"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/kset"
 	"github.com/lesionlab/lesionlab/models/spiking"
 	"github.com/lesionlab/lesionlab/models/study"
@@ -86,7 +87,7 @@ func (s Study) prepare(parsed *study.Study) (map[string]*dataset.Table, error) {
 func (s Study) Plan(t testing.TB) *study.Plan {
 	t.Helper()
 	plan, err := s.TryPlan()
-	Must(t, err)
+	expect.Must(t, err)
 	return plan
 }
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/lesionlab/lesionlab/models/damage"
-	"github.com/lesionlab/lesionlab/models/internal/studytest"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/settings"
 	"github.com/lesionlab/lesionlab/models/spiking/engine"
 	"github.com/lesionlab/lesionlab/models/spiking/genes"
@@ -31,16 +31,16 @@ func resolve(text string) (*genes.Settings, error) {
 func build(t *testing.T, text string) *genes.Network {
 	t.Helper()
 	s, err := resolve(text)
-	studytest.Must(t, err)
+	expect.Must(t, err)
 	network, err := s.Build(nil, nil, nil, 1, strings.Contains(text, "receptors"))
-	studytest.Must(t, err)
+	expect.Must(t, err)
 	return network
 }
 
 func clamp(t *testing.T, network *genes.Network, name string, expression float64) *genes.State {
 	t.Helper()
 	gene, err := damage.FindGene(name, network.Names())
-	studytest.Must(t, err)
+	expect.Must(t, err)
 	return network.Start([]damage.GeneClamp{{Gene: gene, Expression: expression}})
 }
 
@@ -69,32 +69,32 @@ func TestExpressionApproachesItsTargetGeometrically(t *testing.T) {
 	for _, updates := range []int{0, 1, 7, 40} {
 		want := target(1.5) + (1-target(1.5))*math.Pow(0.9, float64(updates))
 		const gene = "list: [{name: g, bias: 1.5, controls: tau}]}"
-		studytest.Near(t, "within a sample", after(build(t, "{settle: 0, "+gene).Start(nil), updates, 0).Tau, want, 1e-12)
-		studytest.Near(t, "by settling", after(build(t, "{settle: "+settings.Number(float64(updates))+", "+gene).Start(nil), 0, 0).Tau, want, 1e-12)
+		expect.Near(t, "within a sample", after(build(t, "{settle: 0, "+gene).Start(nil), updates, 0).Tau, want, 1e-12)
+		expect.Near(t, "by settling", after(build(t, "{settle: "+settings.Number(float64(updates))+", "+gene).Start(nil), 0, 0).Tau, want, 1e-12)
 	}
 }
 
 func TestGenesUpdateTogether(t *testing.T) {
 	state := build(t, "{settle: 0, rate: 1, list: [{name: a, bias: 1}, {name: b, controls: tau, regulated_by: [{gene: a, weight: -2}]}]}").Start(nil)
-	studytest.AllNear(t, "b", []float64{after(state, 1, 0).Tau, after(state, 2, 0).Tau}, []float64{1, target(-2 * (target(1) - 1))}, 1e-12)
+	expect.AllNear(t, "b", []float64{after(state, 1, 0).Tau, after(state, 2, 0).Tau}, []float64{1, target(-2 * (target(1) - 1))}, 1e-12)
 }
 
 func TestFeedbackIsRelativeToTheReferenceRateAndEndsWithTheSample(t *testing.T) {
 	s, err := resolve("{rate: 1, reference_rate: 20, list: [{name: g, feedback: 0.5, controls: threshold}]}")
-	studytest.Must(t, err)
+	expect.Must(t, err)
 	network, err := s.Build(nil, nil, nil, 0.5, false) // so 20 Hz is 0.01 spikes a step
-	studytest.Must(t, err)
+	expect.Must(t, err)
 	state := network.Start(nil)
 	got := []float64{after(state, 1, 0.01).Threshold, after(state, 1, 0.03).Threshold, after(state, 0, 0).Threshold, after(network.Start(nil), 0, 0).Threshold}
-	studytest.AllNear(t, "threshold", got, []float64{1, target(1), 1, 1}, 1e-12)
+	expect.AllNear(t, "threshold", got, []float64{1, target(1), 1, 1}, 1e-12)
 }
 
 func TestOscillatorFollowsItsSine(t *testing.T) {
 	state := build(t, "tau-oscillator").Start(nil)
 	for _, updates := range []int{6, 0, 19, 50} {
-		studytest.Near(t, "τ", after(state, updates, 0).Tau, 1+0.75*math.Sin(2*math.Pi*float64(updates)/25), 1e-12)
+		expect.Near(t, "τ", after(state, updates, 0).Tau, 1+0.75*math.Sin(2*math.Pi*float64(updates)/25), 1e-12)
 	}
-	studytest.Near(t, "τ without the gene", after(clamp(t, build(t, "tau-oscillator"), "oscillator", 0), 6, 0).Tau, 0.05, 0)
+	expect.Near(t, "τ without the gene", after(clamp(t, build(t, "tau-oscillator"), "oscillator", 0), 6, 0).Tau, 0.05, 0)
 }
 
 func TestEachReceptorGeneSetsItsFactor(t *testing.T) {
@@ -104,7 +104,7 @@ func TestEachReceptorGeneSetsItsFactor(t *testing.T) {
 		"PV": {1, 1, 1, 1, 0, 1}, "SCN": {1, 20, 1, 1, 1, 1}, "KCN": {1, 0.5, 1, 1, 1, 1}, "CLC": {1, 0.5, 1, 1, 1, 1},
 	} {
 		f := after(clamp(t, network, name, 0), 30, 0)
-		studytest.AllNear(t, name, []float64{f.Tau, f.Threshold, f.AMPAR, f.NMDAR, f.GABRA, f.GABRB}, want[:], 1e-12)
+		expect.AllNear(t, name, []float64{f.Tau, f.Threshold, f.AMPAR, f.NMDAR, f.GABRA, f.GABRB}, want[:], 1e-12)
 	}
 }
 
@@ -128,12 +128,12 @@ func TestDiseaseHasSettledBeforeTheFirstStep(t *testing.T) {
 	network := build(t, "{network: alzheimers, list: [{name: app, bias: 1}]}")
 	want, app := steadyExcitation(1, math.NaN())
 	factors := after(network.Start(nil), 0, 0)
-	studytest.AllNear(t, "excitation", []float64{factors.AMPAR, factors.NMDAR}, []float64{want, want}, 1e-6)
+	expect.AllNear(t, "excitation", []float64{factors.AMPAR, factors.NMDAR}, []float64{want, want}, 1e-6)
 	if t.Logf("excitation %g, APP %g", want, app); want >= 1 {
 		t.Errorf("disease raises excitation to %g", want)
 	}
 	halved, _ := steadyExcitation(1, app/2)
-	studytest.Near(t, "with half of APP", after(clamp(t, network, "APP", 0.5), 0, 0).AMPAR, halved, 1e-6)
+	expect.Near(t, "with half of APP", after(clamp(t, network, "APP", 0.5), 0, 0).AMPAR, halved, 1e-6)
 	for _, phrase := range []string{"without diagnostic meaning", "APP had a bias of 1", "No path leads from TNF to", "steady expression"} {
 		if !strings.Contains(network.Describe(), phrase) {
 			t.Errorf("%q is missing from: %s", phrase, network.Describe())
@@ -170,7 +170,7 @@ func TestPlotShowsSettlingAndTheLastSample(t *testing.T) {
 		t.Fatalf("a long sample gives %d points up to %g s", len(line.Y), line.X[len(line.X)-1])
 	}
 	for i, seconds := range line.X {
-		studytest.Near(t, "thinned trace", float64(line.Y[i]), 1+0.75*math.Sin(2*math.Pi*float64(seconds)/2.5), 1e-5)
+		expect.Near(t, "thinned trace", float64(line.Y[i]), 1+0.75*math.Sin(2*math.Pi*float64(seconds)/2.5), 1e-5)
 	}
 }
 
@@ -178,7 +178,7 @@ func TestResolvingTwiceChangesNothing(t *testing.T) {
 	const text = "{network: alzheimers, list: [{name: abeta, regulated_by: [{gene: NGF, weight: 1}]}]}"
 	once, _ := resolve(text)
 	twice, _ := resolve(text)
-	if studytest.Must(t, twice.Resolve()); !reflect.DeepEqual(once, twice) {
+	if expect.Must(t, twice.Resolve()); !reflect.DeepEqual(once, twice) {
 		t.Errorf("%+v became %+v", once, twice)
 	}
 }
@@ -197,9 +197,9 @@ func TestMistakesAreRefused(t *testing.T) {
 		if err == nil {
 			_, err = s.Build(nil, nil, nil, 1, false)
 		}
-		studytest.Refused(t, err, phrase)
+		expect.Refused(t, err, phrase)
 	}
 	s, _ := resolve("tau-oscillator")
 	_, err := s.Build(nil, nil, nil, 1, true)
-	studytest.Refused(t, err, "no membrane time constant")
+	expect.Refused(t, err, "no membrane time constant")
 }

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/lesionlab/lesionlab/models/dataset"
-	"github.com/lesionlab/lesionlab/models/internal/studytest"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/spiking/engine"
 	"github.com/lesionlab/lesionlab/models/spiking/genes"
 )
@@ -65,15 +65,15 @@ func TestTablesReadAlikeHoweverTheyWereSaved(t *testing.T) {
 		{", log2: true", "region,AMPAR;Hippocampus," + strconv.FormatFloat(math.Log2(1.5), 'g', -1, 64) + ";Insula,-1", regionNames},
 	} {
 		network, err := buildRegional("{network: receptors, expression: {file: e.csv"+c.options+"}}", c.rows, c.names)
-		studytest.Must(t, err)
-		studytest.AllNear(t, c.rows, ampars(network.Start(nil)), []float64{0.5, 1.5, 1, 0.5, 1}, 1e-12)
-		studytest.AllNear(t, c.rows+", halved", ampars(clamp(t, network, "AMPAR", 0.5)), []float64{0.25, 0.75, 0.5, 0.25, 0.5}, 1e-12)
+		expect.Must(t, err)
+		expect.AllNear(t, c.rows, ampars(network.Start(nil)), []float64{0.5, 1.5, 1, 0.5, 1}, 1e-12)
+		expect.AllNear(t, c.rows+", halved", ampars(clamp(t, network, "AMPAR", 0.5)), []float64{0.25, 0.75, 0.5, 0.25, 0.5}, 1e-12)
 	}
 }
 
 func TestRegionalBaselinesActThroughLinks(t *testing.T) {
 	network, err := buildRegional("{network: alzheimers, expression: e.csv}", "region,APP;Hippocampus,3;Insula,1", regionNames)
-	studytest.Must(t, err)
+	expect.Must(t, err)
 	if got := ampars(network.Start(nil)); got[1] >= 1 || got[0] <= 1 || got[2] != 1 {
 		t.Errorf("excitation is %v, and should fall just where APP is high", got)
 	}
@@ -84,11 +84,11 @@ func TestRegionalBaselinesActThroughLinks(t *testing.T) {
 
 func TestEachRegionFeelsItsOwnFiring(t *testing.T) {
 	network, err := buildRegional("{rate: 1, expression: e.csv, list: [{name: g, feedback: 1, controls: tau}]}", "region,g;Hippocampus,1;Insula,1", regionNames)
-	studytest.Must(t, err)
+	expect.Must(t, err)
 	state, factors := network.Start(nil), make([]engine.Factors, 4)
 	state.Reset(factors)
 	state.Update([]float64{0.01, 0.02, 0, 0.01}, factors)
-	studytest.AllNear(t, "τ", []float64{factors[0].Tau, factors[1].Tau, factors[2].Tau}, []float64{1, target(1), target(-1)}, 1e-12)
+	expect.AllNear(t, "τ", []float64{factors[0].Tau, factors[1].Tau, factors[2].Tau}, []float64{1, target(1), target(-1)}, 1e-12)
 	if of, _ := state.Groups(); !slices.Equal(of, []uint16{0, 1, 2, 0, 3}) {
 		t.Errorf("the groups are %v", of)
 	}
@@ -107,8 +107,8 @@ func TestUnusableTablesAreRefused(t *testing.T) {
 		"region,AMPAR;Hippocampus,high;Pons,no": "holds text",
 	} {
 		_, err := buildRegional(text, rows, regionNames)
-		studytest.Refused(t, err, "expression: ", phrase)
+		expect.Refused(t, err, "expression: ", phrase)
 	}
 	_, err := buildRegional(text, "region,AMPAR;Pons,1", nil)
-	studytest.Refused(t, err, "no atlas")
+	expect.Refused(t, err, "no atlas")
 }

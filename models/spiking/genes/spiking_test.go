@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/lesionlab/lesionlab/models/encode"
-	"github.com/lesionlab/lesionlab/models/internal/studytest"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/spiking/engine"
 )
 
@@ -42,10 +42,10 @@ func population(t *testing.T, neuron engine.NeuronSettings, neurons, steps int, 
 		}
 	}
 	e, err := engine.New(w, engine.Config{Neuron: neuron})
-	studytest.Must(t, err)
+	expect.Must(t, err)
 	return func(modulator engine.Modulator) *engine.Activity {
 		activity, err := e.Run(trains, engine.RunOptions{Modulator: modulator})
-		studytest.Must(t, err)
+		expect.Must(t, err)
 		return &engine.Activity{Neurons: neurons, Fired: slices.Clone(activity.Fired), Ends: slices.Clone(activity.Ends)}
 	}
 }
@@ -75,7 +75,7 @@ func TestLongerTauRaisesFiringUnderSpikesAndLowersItUnderCurrent(t *testing.T) {
 			taus[step/100] = 20 * (1 + 0.75*math.Sin(2*math.Pi*float64(step/100)/25))
 			spikes[step/100] += float64(len(activity.At(step)))
 		}
-		studytest.Near(t, "the correlation of τ with firing", stat.Correlation(taus, spikes, nil), c.correlation, 0.2)
+		expect.Near(t, "the correlation of τ with firing", stat.Correlation(taus, spikes, nil), c.correlation, 0.2)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/lesionlab/lesionlab/models/damage"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/random"
 	"github.com/lesionlab/lesionlab/models/spiking/engine"
 )
@@ -42,7 +43,7 @@ func strongAmong(weights []float32) int {
 
 func TestOnlyRepetitionSetsThePatternApart(t *testing.T) {
 	s := &DetectSettings{}
-	must(t, s.Resolve())
+	expect.Must(t, s.Resolve())
 	d := s.open(random.Replicate(1, 0)).(*detector)
 	d.drawTest()
 	var blocks, spikes [2]float64
@@ -58,9 +59,9 @@ func TestOnlyRepetitionSetsThePatternApart(t *testing.T) {
 			spikes[kind] += float64(len(d.test.At(block*blockTicks + tick)))
 		}
 	}
-	near(t, "share of blocks with the pattern", blocks[1]/1000, 0.25, 0.03)
-	near(t, "rate without the pattern", spikes[0]/blocks[0]*20/2000, 64, 1)
-	near(t, "rate with the pattern", spikes[1]/blocks[1]*20/2000, 64, 2)
+	expect.Near(t, "share of blocks with the pattern", blocks[1]/1000, 0.25, 0.03)
+	expect.Near(t, "rate without the pattern", spikes[0]/blocks[0]*20/2000, 64, 1)
+	expect.Near(t, "rate with the pattern", spikes[1]/blocks[1]*20/2000, 64, 2)
 }
 
 func TestJitterHasItsDeviation(t *testing.T) {
@@ -70,7 +71,7 @@ func TestJitterHasItsDeviation(t *testing.T) {
 		for _, q := range quantiles {
 			sum, squares = sum+float64(q), squares+float64(q*q)
 		}
-		allNear(t, "sum and deviation", []float64{sum, math.Sqrt(squares / float64(len(quantiles)))}, []float64{0, deviation}, deviation/100)
+		expect.AllNear(t, "sum and deviation", []float64{sum, math.Sqrt(squares / float64(len(quantiles)))}, []float64{0, deviation}, deviation/100)
 	}
 }
 
@@ -83,8 +84,8 @@ func play(neuron *stdpNeuron, spikes ...spike) (fired []int, trace []float32) {
 
 func TestOneSpikePeaksAtItsWeight(t *testing.T) {
 	_, trace := play(newSTDPNeuron([]float64{0.6, 0, 0, 0}), spike{0, 0})
-	near(t, "peak", float64(slices.Max(trace)), 0.6, 1e-4)
-	near(t, "tick of the peak", float64(slices.Index(trace, slices.Max(trace))), 46, 0)
+	expect.Near(t, "peak", float64(slices.Max(trace)), 0.6, 1e-4)
+	expect.Near(t, "tick of the peak", float64(slices.Index(trace, slices.Max(trace))), 46, 0)
 }
 
 func TestOnlyTheNearestSpikesPair(t *testing.T) {
@@ -96,7 +97,7 @@ func TestOnlyTheNearestSpikesPair(t *testing.T) {
 		t.Fatalf("fired at %v, want only 101", fired)
 	}
 	want := []float64{18, 0.01 + math.Exp(-5.1/16.8)/32, 0.05 - 0.85/32*math.Exp(-29.9/33.7), 0.01}
-	allNear(t, "weights", neuron.weights, want, 1e-12)
+	expect.AllNear(t, "weights", neuron.weights, want, 1e-12)
 }
 
 func TestJudging(t *testing.T) {
@@ -112,6 +113,6 @@ func TestJudging(t *testing.T) {
 		{nil, []float64{0, 0, 0, 50}},
 	} {
 		judge(c.fired, present, scores)
-		allNear(t, "scores", scores, c.want, 0)
+		expect.AllNear(t, "scores", scores, c.want, 0)
 	}
 }

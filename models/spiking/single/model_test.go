@@ -10,6 +10,7 @@ import (
 
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/family"
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/random"
 	"github.com/lesionlab/lesionlab/models/repair"
 )
@@ -21,9 +22,9 @@ type design interface {
 
 func build(t *testing.T, d design) family.Model {
 	t.Helper()
-	must(t, d.Resolve())
+	expect.Must(t, d.Resolve())
 	model, err := d.Build()
-	must(t, err)
+	expect.Must(t, err)
 	return model
 }
 
@@ -31,7 +32,7 @@ func load(t *testing.T, model family.Model, run int) *replicate {
 	t.Helper()
 	replicates, networks := family.Span{First: run, End: run + 1}, model.Open(1)
 	checkpoints, err := model.Train(t.Context(), 1, replicates, family.Snapshots{})
-	must(t, err)
+	expect.Must(t, err)
 	networks.Load(replicates, checkpoints)
 	return networks.(*replicate)
 }
@@ -39,7 +40,7 @@ func load(t *testing.T, model family.Model, run int) *replicate {
 func evaluate(t *testing.T, r *replicate, lesion *damage.Lesion, treatment *repair.Entry) []float64 {
 	t.Helper()
 	scores := make([]float64, len(r.model.Profile().Metrics))
-	must(t, r.Evaluate(t.Context(), []*damage.Lesion{lesion}, treatment, scores))
+	expect.Must(t, r.Evaluate(t.Context(), []*damage.Lesion{lesion}, treatment, scores))
 	return scores
 }
 
@@ -69,14 +70,14 @@ func TestEveryPartOfALesionActsAndLasts(t *testing.T) {
 		want := []float64{0, 0, 1.5 * untrained, 1.5 * r.healthy.weights[3]}
 		healthy := evaluate(t, r, damage.None(), nil)
 		evaluate(t, r, lesion, nil)
-		allNear(t, "damaged", r.evaluated.weights[:4], want, 1e-12)
+		expect.AllNear(t, "damaged", r.evaluated.weights[:4], want, 1e-12)
 		evaluate(t, r, lesion, &repair.Entry{Kind: repair.Retrain, Frozen: true})
-		allNear(t, "held during retraining", r.evaluated.weights[:3], want[:3], 1e-12)
+		expect.AllNear(t, "held during retraining", r.evaluated.weights[:3], want[:3], 1e-12)
 		evaluate(t, r, lesion, &repair.Entry{Kind: repair.Rehearse})
 		if got := r.Export(0)[0].Values; got[0] != 0 || got[1] != 0 || got[2] == float32(want[2]) {
 			t.Errorf("%T: after rehearsal the weights begin %v, want two removed and one relearnt", d, got[:3])
 		}
-		allNear(t, "healthy again", evaluate(t, r, damage.None(), nil), healthy, 0)
+		expect.AllNear(t, "healthy again", evaluate(t, r, damage.None(), nil), healthy, 0)
 	}
 }
 
@@ -101,14 +102,14 @@ func TestRetrainingMakesUpMostOfTheTimingThatPruningCosts(t *testing.T) {
 
 func TestASilentNeuronNeverMeetsTheCriterion(t *testing.T) {
 	r := load(t, build(t, &GenerateSettings{}), 0)
-	allNear(t, "scores", evaluate(t, r, cutEvery(1, 200), &repair.Entry{Kind: repair.Retrain, Epochs: 7}), []float64{0, 200, -7}, 0)
+	expect.AllNear(t, "scores", evaluate(t, r, cutEvery(1, 200), &repair.Entry{Kind: repair.Retrain, Epochs: 7}), []float64{0, 200, -7}, 0)
 }
 
 func TestAReplicateIsTheSameInAnySpan(t *testing.T) {
 	for _, d := range quickDesigns() {
 		model := build(t, d)
 		checkpoints, err := model.Train(t.Context(), 1, family.Span{First: 2, End: 4}, family.Snapshots{})
-		must(t, err)
+		expect.Must(t, err)
 		if alone := load(t, model, 3).healthy; !reflect.DeepEqual(alone, restore(checkpoints.At(1))) || reflect.DeepEqual(alone, restore(checkpoints.At(0))) {
 			t.Errorf("%T: replicate 3 depends on its span, or equals replicate 2", d)
 		}
@@ -139,8 +140,8 @@ func TestSceneShowsTheLastEvaluation(t *testing.T) {
 
 func TestEachInputOfTheGeneratorFiresOnce(t *testing.T) {
 	s := &GenerateSettings{}
-	must(t, s.Resolve())
-	allNear(t, "targets", s.Targets, []float64{33, 66, 99, 132, 165}, 0)
+	expect.Must(t, s.Resolve())
+	expect.AllNear(t, "targets", s.Targets, []float64{33, 66, 99, 132, 165}, 0)
 	inputs := make([]uint32, 200)
 	random.Ascending(inputs)
 	if fired := s.open(0).(*generator).lesson.Pattern.Fired; !slices.Equal(slices.Sorted(slices.Values(fired)), inputs) {
@@ -155,7 +156,7 @@ func TestRefusals(t *testing.T) {
 		"a score needs at least 10":       &DetectSettings{TestSeconds: 1},
 		"give at most 40":                 &DetectSettings{Inputs: 100_000},
 	} {
-		refused(t, d.Resolve(), phrase)
+		expect.Refused(t, d.Resolve(), phrase)
 	}
 	model := build(t, &DetectSettings{})
 	for phrase, entry := range map[string]*repair.Entry{
@@ -165,7 +166,7 @@ func TestRefusals(t *testing.T) {
 		"a second of input":  {Kind: repair.Retrain, Epochs: 1_000_000},
 	} {
 		_, err := model.DescribeRepair(entry)
-		refused(t, err, phrase)
+		expect.Refused(t, err, phrase)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/random"
 	"github.com/lesionlab/lesionlab/models/spiking/engine"
 )
@@ -29,7 +30,7 @@ func jittered(templates [][][]int, copies int, stream *random.Stream) (samples [
 
 // accuracy is that of five classes, with 15 training and 25 test samples of each.
 func accuracy(t *testing.T, s Settings, inputs, spikes, runs int) (mean float64) {
-	must(t, s.Resolve())
+	expect.Must(t, s.Resolve())
 	for run := range runs {
 		stream := streamOf(run)
 		templates := make([][][]int, 5)
@@ -62,21 +63,21 @@ func TestClassifiesJitteredTemplates(t *testing.T) {
 
 func TestSilenceAndAbsentClasses(t *testing.T) {
 	var s Settings
-	must(t, s.Resolve())
+	expect.Must(t, s.Resolve())
 	silence, distances := activityOf(make([][]int, 3), 2), make([]float64, 2)
 	Fit(&s, []*engine.Activity{silence}, []int{1}, 2, streamOf(0)).Distances(silence, distances)
 	if !math.IsInf(distances[0], 1) {
 		t.Errorf("a class that was never seen lies at %g", distances[0])
 	}
-	near(t, "the distance of silence", distances[1], 9.23632, 1e-5)
+	expect.Near(t, "the distance of silence", distances[1], 9.23632, 1e-5)
 }
 
 func TestResolve(t *testing.T) {
 	var once Settings
-	must(t, once.Resolve())
+	expect.Must(t, once.Resolve())
 	twice := once
-	if must(t, twice.Resolve()); !reflect.DeepEqual(once, twice) {
+	if expect.Must(t, twice.Resolve()); !reflect.DeepEqual(once, twice) {
 		t.Errorf("%+v became %+v", once, twice)
 	}
-	refused(t, (&Settings{Targets: []float64{0.5, 0.5}}).Resolve(), "later than")
+	expect.Refused(t, (&Settings{Targets: []float64{0.5, 0.5}}).Resolve(), "later than")
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/spiking/engine"
 )
 
@@ -40,7 +41,7 @@ func TestTrainingEqualsThePlainRule(t *testing.T) {
 	for mode, group := range map[string]int{"batch": 6, "incremental": 1} {
 		for _, inputs := range []int{300, absent + 1} {
 			s, stream := Settings{Mode: mode, Epochs: 30, Targets: []float64{0.33, 0.8}}, streamOf(0)
-			must(t, s.Resolve())
+			expect.Must(t, s.Resolve())
 			var patterns []Pattern
 			for i := range 6 {
 				trains := append(make([][]int, inputs-300), randomTrains(300, 4, 97+i, &stream)...)
@@ -60,7 +61,7 @@ func TestTrainingEqualsThePlainRule(t *testing.T) {
 					}
 				}
 			}
-			allNear(t, mode+" weights", got[inputs-300:], plain.Weights[inputs-300:], 1e-10)
+			expect.AllNear(t, mode+" weights", got[inputs-300:], plain.Weights[inputs-300:], 1e-10)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/random"
 	"github.com/lesionlab/lesionlab/models/spiking/engine"
 )
@@ -49,7 +50,7 @@ func kappaOverPairs(a, b []int) (sum float64) {
 
 func TestKernelValues(t *testing.T) {
 	kappa := new(Neuron).filterError(200, 1, []int{100}, nil)
-	allNear(t, "κ at −5, 0 and 5 ms", []float64{kappa[50], kappa[100], kappa[150]}, []float64{6.79570, 9.23632, 6.79570}, 1e-5)
+	expect.AllNear(t, "κ at −5, 0 and 5 ms", []float64{kappa[50], kappa[100], kappa[150]}, []float64{6.79570, 9.23632, 6.79570}, 1e-5)
 }
 
 func TestFilteringEqualsSummingOverPairs(t *testing.T) {
@@ -63,8 +64,8 @@ func TestFilteringEqualsSummingOverPairs(t *testing.T) {
 		want[i] = 0.5 * (kappaOverPairs(train, desired) - kappaOverPairs(train, actual))
 	}
 	want[3] = 0
-	allNear(t, "changes", neuron.Weights, want, 1e-9)
-	near(t, "distance", neuron.Distance(1000, desired, actual),
+	expect.AllNear(t, "changes", neuron.Weights, want, 1e-9)
+	expect.Near(t, "distance", neuron.Distance(1000, desired, actual),
 		kappaOverPairs(actual, actual)-2*kappaOverPairs(actual, desired)+kappaOverPairs(desired, desired), 1e-9)
 }
 
@@ -74,7 +75,7 @@ func TestPotentialOfOneSpike(t *testing.T) {
 	for _, ms := range []float64{2, 10, 40} {
 		// The solution of 10v′ = −v + 30R·α(t).
 		want := 30 * resistance * 2 * math.E * math.Exp(-ms/10) * (1 - math.Exp(-ms/10)*(1+ms/10))
-		near(t, "potential", float64(potential[int(10*ms)]), want, 0.06)
+		expect.Near(t, "potential", float64(potential[int(10*ms)]), want, 0.06)
 	}
 }
 
@@ -99,7 +100,7 @@ func TestScales(t *testing.T) {
 	}{{200, 1, []float64{1, 1}}, {400, 5, []float64{0.1, 0.02}}, {200, 0, []float64{1, 1}}} {
 		pattern := Pattern{activityOf(randomTrains(c.inputs, c.spikes, 200, &stream), 200), TicksPerMillisecond}
 		weight, rate := Scales([]Pattern{pattern, pattern})
-		allNear(t, "scales", []float64{weight, rate}, c.want, 0)
+		expect.AllNear(t, "scales", []float64{weight, rate}, c.want, 0)
 	}
 }
 
@@ -120,6 +121,6 @@ func TestLearnsFiveSpikeTimes(t *testing.T) {
 		}
 	}
 	slices.Sort(epochs)
-	near(t, "share of runs that succeed", float64(len(epochs))/runs, 251.0/300, 0.07)
-	near(t, "median epochs", float64(epochs[runs/2]), 60, 10)
+	expect.Near(t, "share of runs that succeed", float64(len(epochs))/runs, 251.0/300, 0.07)
+	expect.Near(t, "median epochs", float64(epochs[runs/2]), 60, 10)
 }

@@ -1,12 +1,11 @@
-package studytest
+// Package expect holds the checks that the tests of models share. It imports none of them, so any may use it.
+package expect
 
 import (
 	"math"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/lesionlab/lesionlab/models/results"
 )
 
 // Must ends the test if err is not nil.
@@ -41,15 +40,4 @@ func Refused(t testing.TB, err error, phrases ...string) {
 			t.Errorf("got error %v, want one that says %q", err, phrase)
 		}
 	}
-}
-
-// Numbers lists an estimate and its bounds, with −1 for nil.
-func Numbers(interval results.Interval) []float64 {
-	list := []float64{-1, -1, -1}
-	for i, value := range []*float64{interval.Estimate, interval.Low, interval.High} {
-		if value != nil {
-			list[i] = *value
-		}
-	}
-	return list
 }
