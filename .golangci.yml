@@ -22,6 +22,9 @@ linters:
   exclusions:
     presets:
       - std-error-handling # Close, Flush, Remove and printing
+    rules:
+      # Its successor describes only one of a task queue's partitions.
+      - {path: worker/pollers.go, linters: [staticcheck], text: SA1019}
 
   settings:
     nolintlint:
