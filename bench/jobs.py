@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import inputs
@@ -52,7 +52,7 @@ def on_table(model: str, command: str = "") -> Job:
 
 def on_cohort(model: str, command: str = "", after_run: bool = False, more: str = "") -> Job:
     study = f"replicates: 1, model: {model}, {COHORT}, {more}"
-    return Job("people", 60, study, command or Job.command, after_run, "c.csv", inputs.write_cohort)
+    return Job("people", 40, study, command or Job.command, after_run, "c.csv", inputs.write_cohort)
 
 
 def inspected(file: str, usual: int = 360) -> Job:
@@ -119,9 +119,8 @@ JOBS = {
     "repair slow": damaged(100, SCRAMBLE, PARITY, "{kind: slow, from: 10, pace: 0.5}"),
     "attribution single-lesion": attributed(100, "single-lesion"),
     "attribution shapley": attributed(20, "shapley"),
-    **{
-        f"readout {kind}": cube_with(kind) for kind in ["ridge", "esnn", "desnn", "desnn-m", "span"]
-    },
+    **{f"readout {kind}": cube_with(kind) for kind in ["ridge", "esnn", "desnn", "desnn-m"]},
+    "readout span": replace(cube_with("span"), usual=20),
     **{f"encode {kind}": encoded(kind) for kind in ["step-forward", "threshold", "bsa"]},
     **{f"reader {suffix}": inspected(f"r.{suffix}") for suffix in ["edf", "bdf", "vhdr", "set"]},
     "reader text": inspected("r.csv", 30),
