@@ -79,6 +79,22 @@ func TestEachDifferenceHasTheRightControl(t *testing.T) {
 	}
 }
 
+func TestADifferenceOfSharesStaysWithinOne(t *testing.T) {
+	findings := analyse(t, probe.With("replicates=3"), func(names results.Condition, replicate int) float64 {
+		if names.Damage == results.None {
+			return 1
+		}
+		return float64(replicate%2) / 2
+	})
+	least := 0.0
+	for _, d := range findings.Differences {
+		least = min(least, *d.Low)
+	}
+	if least != -1 {
+		t.Errorf("the least bound is %g", least)
+	}
+}
+
 func TestHolmRunsWithinVariantMetricAndControl(t *testing.T) {
 	findings := probe.With("sweep.seed=[1, 2]").Run(t)
 	raw, corrected := map[string][]float64{}, map[string][]float64{}

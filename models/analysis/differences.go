@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"math"
 	"slices"
 
 	"github.com/lesionlab/lesionlab/models/repair"
@@ -76,7 +77,8 @@ func (a *analysis) addDifferences(m *measured) error {
 	}
 	for _, row := range rows {
 		if shape := &m.condition.Shape; row.Low != nil && shape.Metrics[shape.Find(row.Metric)].Rate {
-			*row.Low, *row.High = max(*row.Low, -1), min(*row.High, 1) // the most that two shares can differ
+			most := max(1, math.Abs(*row.Estimate)) // two shares differ by at most 1
+			*row.Low, *row.High = max(*row.Low, -most), min(*row.High, most)
 		}
 	}
 	a.findings.Differences = append(a.findings.Differences, rows...)
