@@ -63,8 +63,14 @@ func traitsKey(signal string) string {
 	return study.Key("traits", cohort.Digest(signal, deploy.Revision))
 }
 
-// traits measures a stored signal, once for all variants.
-func (l *Library) traits(ctx context.Context, digest string) (traits *novelty.Traits, err error) {
+// traits measures a stored signal, once for all variants. Their blocks reach it together, and some
+// S3 servers hold the second writer of a key for seconds.
+func (l *Library) traits(ctx context.Context, digest string) (*novelty.Traits, error) {
+	traits, err, _ := l.measuring.Do(digest, func() (any, error) { return l.measure(ctx, digest) })
+	return traits.(*novelty.Traits), err
+}
+
+func (l *Library) measure(ctx context.Context, digest string) (traits *novelty.Traits, err error) {
 	content, err := l.objects.Load(ctx, traitsKey(digest))
 	if !store.Lacking(err) {
 		err = cmp.Or(err, json.Unmarshal(content, &traits))

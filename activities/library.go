@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/sync/singleflight"
 
 	"github.com/lesionlab/lesionlab/infra/store"
 	"github.com/lesionlab/lesionlab/models/analysis"
@@ -23,15 +24,16 @@ type Library struct {
 	objects  *store.Store
 	families []family.Family
 	// recent spares each block the work of decoding its study and planning it again.
-	recent  *lru.Cache[string, *openStudy]
-	cohorts *lru.Cache[string, *cohort.Cohort]
+	recent    *lru.Cache[string, *openStudy]
+	cohorts   *lru.Cache[string, *cohort.Cohort]
+	measuring singleflight.Group
 }
 
 // NewLibrary returns a library that understands studies of these families.
 func NewLibrary(objects *store.Store, families []family.Family) *Library {
 	recent, _ := lru.New[string, *openStudy](8) // fails only for a size below 1
 	cohorts, _ := lru.New[string, *cohort.Cohort](8)
-	return &Library{objects, families, recent, cohorts}
+	return &Library{objects: objects, families: families, recent: recent, cohorts: cohorts}
 }
 
 func (l *Library) ensure(ctx context.Context, key string, content []byte) error {
