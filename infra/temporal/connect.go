@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"runtime/debug"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -58,7 +59,13 @@ func Dial(ctx context.Context, options client.Options, log *zap.Logger) (client.
 	// executable to make one, which takes 0.3 s.
 	worker.SetBinaryChecksum(buildLabel())
 	options.Logger = NewLogger(log)
-	return client.DialContext(ctx, options)
+	// A server answers before it has finished starting, which on a busy machine takes a while.
+	for began := time.Now(); ; time.Sleep(5 * time.Millisecond) {
+		c, err := client.DialContext(ctx, options)
+		if err == nil || !strings.Contains(err.Error(), "not healthy yet") || time.Since(began) > time.Minute {
+			return c, err
+		}
+	}
 }
 
 func buildLabel() string {

@@ -9,6 +9,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"time"
 
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/server/common/primitives"
@@ -55,7 +56,7 @@ func (e *Engine) start(ctx context.Context, log *zap.Logger) error {
 	e.client, err = temporal.Dial(ctx, client.Options{
 		HostPort:                target,
 		Namespace:               namespace,
-		ConnectionOptions:       client.ConnectionOptions{DialOptions: network.dialOptions(primitives.FrontendService)},
+		ConnectionOptions:       client.ConnectionOptions{DialOptions: network.dialOptions(primitives.FrontendService), GetSystemInfoTimeout: time.Minute},
 		WorkerHeartbeatInterval: -1, // only a fleet's operator would read them
 	}, log)
 	return err
