@@ -41,7 +41,7 @@ func (l *Library) SaveSchedule(ctx context.Context, s *Schedule, x *intake.Exami
 	})
 	if errors.Is(err, files.ErrOutside) {
 		return "", Mistake{fmt.Errorf("%w: workers read a schedule's recordings, so they must be on s3://", err)}
-	} else if _, isOutage := errors.AsType[*files.Outage](err); isOutage {
+	} else if files.IsOutage(err) {
 		return "", err
 	} else if err != nil {
 		return "", Mistake{err}
@@ -117,7 +117,7 @@ func (a *Activities) submit(ctx context.Context, s *Schedule, run *Run) error {
 	})
 	if errors.Is(err, files.ErrOutside) {
 		return fromModel(fmt.Errorf("%w; start the workers with --cohorts and that folder", err))
-	} else if _, isOutage := errors.AsType[*files.Outage](err); isOutage {
+	} else if files.IsOutage(err) {
 		return err
 	} else if err != nil {
 		return fromModel(err)

@@ -69,18 +69,9 @@ func submissionOf(s *study.Study, arch string) (key string, content []byte, err 
 	return study.Key("plans", study.Digest(content)), content, err
 }
 
-func (l *Library) submitted(ctx context.Context, planKey string) (submitted submission, err error) {
-	content, err := l.objects.Load(ctx, planKey)
-	if err != nil {
-		return submitted, err
-	}
-	err = json.Unmarshal(content, &submitted)
-	return submitted, fromModel(err)
-}
-
 func (l *Library) restore(ctx context.Context, planKey string) (submission, *study.Study, error) {
-	submitted, err := l.submitted(ctx, planKey)
-	if err != nil {
+	var submitted submission
+	if err := l.loadJSON(ctx, planKey, &submitted); err != nil {
 		return submitted, nil, err
 	}
 	restored, err := study.Restore(submitted.Study, l.families)

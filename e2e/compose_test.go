@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"context"
 	"fmt"
 	"net"
 	"net/http"
@@ -65,19 +64,7 @@ func (l lab) startProgram(name string, args ...string) *process {
 	if name == "lesionlab" {
 		return l.start(args...)
 	}
-	path := l.installedProgram(name)
-	ctx, kill := context.WithTimeout(l.Context(), 2*hungAfter) // servers outlast what waits for them
-	l.Cleanup(kill)
-	p := &process{t: l.T, command: exec.CommandContext(ctx, path, args...), exited: make(chan struct{})}
-	p.command.Dir, p.command.Env, p.command.Stdout, p.command.Stderr = l.dir, l.env, &p.stdout, &p.stderr
-	p.command.WaitDelay = time.Second // a killed shell's children may hold its output open
-	l.must(p.command.Start())
-	go func() {
-		_ = p.command.Wait() // the status is read from ProcessState
-		close(p.exited)
-	}()
-	l.Cleanup(p.kill)
-	return p
+	return l.spawn(l.installedProgram(name), 2*hungAfter, args...) // servers outlast what waits for them
 }
 
 func (l lab) composeConfig(variables ...string) *process {

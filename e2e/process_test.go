@@ -44,8 +44,15 @@ func (t *transcript) String() string {
 
 func (l lab) start(args ...string) *process {
 	l.Helper()
-	ctx, kill := context.WithTimeout(l.Context(), hungAfter)
-	p := &process{t: l.T, command: exec.CommandContext(ctx, filepath.Join(binaryFolder, "lesionlab"), args...), exited: make(chan struct{})}
+	return l.spawn(filepath.Join(binaryFolder, "lesionlab"), hungAfter, args...)
+}
+
+// spawn starts any program, and kills it after a time.
+func (l lab) spawn(path string, limit time.Duration, args ...string) *process {
+	l.Helper()
+	ctx, kill := context.WithTimeout(l.Context(), limit)
+	p := &process{t: l.T, command: exec.CommandContext(ctx, path, args...), exited: make(chan struct{})}
+	p.command.WaitDelay = time.Second // a killed shell's children may hold its output open
 	p.command.Dir, p.command.Env, p.command.Stdout, p.command.Stderr = l.dir, l.env, &p.stdout, &p.stderr
 	l.Cleanup(kill)
 	l.must(p.command.Start())

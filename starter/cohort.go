@@ -30,7 +30,7 @@ func isStudyFile(path string) bool {
 
 // blameInput marks an error as the user's, unless the service that holds the files failed.
 func blameInput(err error) error {
-	if _, isOutage := errors.AsType[*files.Outage](err); isOutage || err == nil {
+	if files.IsOutage(err) || err == nil {
 		return err
 	}
 	return badInput{err}

@@ -53,7 +53,7 @@ func (x *Examiner) Bind(ctx context.Context, s *study.Study, read Reader) (*Boun
 				} else {
 					table, rosters[source], err = b.addCohort(ctx, x, input)
 				}
-				if _, isOutage := errors.AsType[*files.Outage](err); isOutage {
+				if files.IsOutage(err) {
 					return nil, err
 				} else if err != nil {
 					return nil, variant.Locate(err)

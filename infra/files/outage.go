@@ -13,6 +13,12 @@ type Outage struct{ error }
 
 func (o *Outage) Unwrap() error { return o.error }
 
+// IsOutage reports whether an error is or wraps an [Outage].
+func IsOutage(err error) bool {
+	_, found := errors.AsType[*Outage](err)
+	return found
+}
+
 // Watched returns the path, and a function that gives the first [Outage] met through it or through
 // any path reached from it. Readers may reword an error, or take it for a file's absence.
 func (p Path) Watched() (Path, func() error) {
