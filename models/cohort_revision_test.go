@@ -39,7 +39,7 @@ func (wanderingImage) Image() *recording.Image {
 	return &recording.Image{Grid: [3]int{4, 3, 2}, Volumes: 20, Affine: [4][4]float64{{2}, {1: 2}, {2: 2}, {3: 1}}}
 }
 
-func (wanderingImage) Scan(visit func(int, []float32) error) (err error) {
+func (wanderingImage) Scan(_ int, visit func(int, []float32) error) (err error) {
 	for volume := 0; volume < 20 && err == nil; volume++ {
 		err = visit(volume, wandering(uint32(volume), 24))
 	}

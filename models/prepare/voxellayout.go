@@ -117,7 +117,7 @@ func resampleMask(reader recording.ImageReader, image *recording.Image) ([]bool,
 		return nil, fmt.Errorf("the mask has %d volumes; it must have one", mask.Volumes)
 	}
 	marked := make([]bool, mask.Voxels())
-	err := reader.Scan(func(_ int, voxels []float32) error {
+	err := reader.Scan(reader.Image().Voxels(), func(_ int, voxels []float32) error {
 		for i, value := range voxels {
 			marked[i] = value != 0 && isFiniteVoxel(value)
 		}

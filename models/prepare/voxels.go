@@ -38,7 +38,7 @@ func Voxels(image recording.ImageReader, layout *VoxelLayout, repetitionTime flo
 	// Volumes are gathered until they fill a cache line of each channel.
 	const batch = 16
 	means := make([]float32, min(batch, volumes)*clusters)
-	err = image.Scan(func(volume int, voxels []float32) error {
+	err = image.Scan(image.Image().Voxels(), func(volume int, voxels []float32) error {
 		row := volume % batch
 		layout.average(means[row*clusters:][:clusters], voxels)
 		if row == batch-1 || volume == volumes-1 {

@@ -24,7 +24,7 @@ func (f *formulaImage) Image() *recording.Image { return &f.about }
 
 func (f *formulaImage) Close() error { return nil }
 
-func (f *formulaImage) Scan(visit func(int, []float32) error) error {
+func (f *formulaImage) Scan(_ int, visit func(int, []float32) error) error {
 	voxels := make([]float32, f.about.Voxels())
 	for volume := range f.about.Volumes {
 		for voxel := range voxels {

@@ -2,7 +2,7 @@ package recording
 
 import (
 	"fmt"
-	"slices"
+	"math"
 )
 
 // ImageSurvey is what one pass through an image shows. Its numbers leave out non-finite voxels,
@@ -25,24 +25,22 @@ func SurveyOfImage(reader ImageReader) (*ImageSurvey, error) { return surveyImag
 func MeasureImage(reader ImageReader) (*ImageSurvey, error) { return surveyImage(reader, false) }
 
 func surveyImage(reader ImageReader, digests bool) (*ImageSurvey, error) {
-	const cachedVoxels = 1 << 12 // so that the hash finds them still in the cache
+	const cachedVoxels = 1 << 12 // so that each run is decoded, measured and hashed in the nearest cache
 	s, t := &ImageSurvey{Image: reader.Image()}, newTally()
-	err := reader.Scan(func(volume int, voxels []float32) error {
-		var low, high float32
-		finite := t.finite
-		for piece := range slices.Chunk(voxels, cachedVoxels) {
-			isFirst := t.finite == finite
-			if e := t.measure(piece); isFirst {
-				low, high = e.Low, e.High
-			} else {
-				low, high = min(low, e.Low), max(high, e.High)
-			}
-			if digests {
-				_, _ = t.digest.Write(bytesOf(piece)) // a hash cannot fail
-			}
+	size := s.Image.Voxels()
+	none := float32(math.Inf(1))
+	low, high := none, -none // of the present volume
+	err := reader.Scan(cachedVoxels, func(volume int, voxels []float32) error {
+		e := t.measure(voxels)
+		low, high = min(low, e.Low), max(high, e.High)
+		if digests {
+			_, _ = t.digest.Write(bytesOf(voxels)) // a hash cannot fail
 		}
-		if low >= high && len(voxels) > 1 {
-			s.Blank = append(s.Blank, volume)
+		if t.count == int64(volume+1)*int64(size) {
+			if low >= high && size > 1 {
+				s.Blank = append(s.Blank, volume)
+			}
+			low, high = none, -none
 		}
 		return nil
 	})

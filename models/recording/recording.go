@@ -86,9 +86,9 @@ type Annotation struct {
 // ImageReader streams an image volume by volume.
 type ImageReader interface {
 	Image() *Image
-	// Scan passes once through the volumes, and may be called again. Voxels are scaled, with x
-	// running fastest. The slice is reused, and visit may overwrite it.
-	Scan(visit func(volume int, voxels []float32) error) error
+	// Scan passes once through the volumes, each in runs of at most so many voxels, and may be called
+	// again. Voxels are scaled, with x running fastest. The slice is reused, and visit may overwrite it.
+	Scan(most int, visit func(volume int, voxels []float32) error) error
 	Close() error
 }
 

@@ -154,10 +154,12 @@ type volumes [][]float32
 func (v volumes) Image() *Image { return &Image{Grid: [3]int{len(v[0]), 1, 1}, Volumes: len(v)} }
 func (v volumes) Close() error  { return nil }
 
-func (v volumes) Scan(visit func(int, []float32) error) error {
+func (v volumes) Scan(_ int, visit func(int, []float32) error) error {
 	for i, voxels := range v {
-		if err := visit(i, voxels); err != nil {
-			return err
+		for run := range slices.Chunk(voxels, 1) { // so that no run alone tells a blank volume
+			if err := visit(i, run); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -65,9 +65,9 @@ type unchangedImage struct {
 	survey *ImageSurvey
 }
 
-func (u *unchangedImage) Scan(visit func(volume int, voxels []float32) error) error {
+func (u *unchangedImage) Scan(most int, visit func(volume int, voxels []float32) error) error {
 	digest := xxhash.New()
-	err := u.ImageReader.Scan(func(volume int, voxels []float32) error {
+	err := u.ImageReader.Scan(most, func(volume int, voxels []float32) error {
 		_, _ = digest.Write(bytesOf(voxels)) // a hash cannot fail
 		return visit(volume, voxels)
 	})

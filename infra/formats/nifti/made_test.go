@@ -73,10 +73,10 @@ func load(path files.Path) (image *recording.Image, voxels []float32, err error)
 		return nil, nil, err
 	}
 	defer r.Close()
-	// The second pass shows that scanning can be repeated.
+	// The second pass shows that scanning can be repeated, in runs that straddle the reads.
 	for pass := 0; pass < 2 && err == nil; pass++ {
 		voxels = nil
-		err = r.Scan(func(_ int, volume []float32) error {
+		err = r.Scan([]int{r.Image().Voxels(), 3}[pass], func(_ int, volume []float32) error {
 			voxels = append(voxels, volume...)
 			return nil
 		})

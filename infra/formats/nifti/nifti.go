@@ -147,24 +147,31 @@ func (r *reader) checkSize() error {
 
 func (r *reader) Image() *recording.Image { return r.image }
 
-func (r *reader) Scan(visit func(volume int, voxels []float32) error) error {
+func (r *reader) Scan(most int, visit func(volume int, voxels []float32) error) error {
 	content, err := r.from(r.firstVoxel)
 	if err != nil {
 		return blame(r.name, fmt.Errorf("before the first voxel: %w", err))
 	}
-	size := r.storage.Number.Size()
-	voxels := make([]float32, r.image.Voxels())
-	stored := make([]byte, min(len(voxels), voxelsPerRead)*size)
+	size, voxels := r.storage.Number.Size(), r.image.Voxels()
+	run, buffer := make([]float32, min(most, voxels)), make([]byte, min(voxels, voxelsPerRead)*size)
 	for volume := range r.image.Volumes {
-		for first := 0; first < len(voxels); first += voxelsPerRead {
-			run := voxels[first:min(first+voxelsPerRead, len(voxels))]
-			if _, err := io.ReadFull(content, stored[:len(run)*size]); err != nil {
-				return blame(r.name, fmt.Errorf("volume %d of %d: %w", volume+1, r.image.Volumes, explain(err)))
+		var stored []byte // read, and not yet decoded
+		for done := 0; done < voxels; {
+			next := run[:min(len(run), voxels-done)]
+			for empty := next; len(empty) > 0; {
+				if len(stored) == 0 {
+					stored = buffer[:min(len(buffer), (voxels-done)*size)]
+					if _, err := io.ReadFull(content, stored); err != nil {
+						return blame(r.name, fmt.Errorf("volume %d of %d: %w", volume+1, r.image.Volumes, explain(err)))
+					}
+				}
+				count := min(len(empty), len(stored)/size)
+				r.storage.Decode(empty[:count], stored)
+				empty, stored, done = empty[count:], stored[count*size:], done+count
 			}
-			r.storage.Decode(run, stored)
-		}
-		if err := visit(volume, voxels); err != nil {
-			return err
+			if err := visit(volume, next); err != nil {
+				return err
+			}
 		}
 	}
 	if err := r.finish(content); err != nil {

@@ -3,6 +3,12 @@ package kernel
 // decodeVector returns how many samples it decoded. It leaves those whose loads would pass the end
 // of source.
 func (s Stored) decodeVector(samples []float32, source []byte, stride int, gain, offset float64) int {
+	// Most images are such numbers, which need no pass through float64.
+	if lines := len(samples) / Lanes; s == (Stored{Size: 2}) && stride == 2 && gain == 1 && offset == 0 && lines > 0 {
+		_ = source[2*Lanes*lines-1]
+		forActive(widenInt16AVX512, widenInt16AVX2)(&samples[0], &source[0], lines)
+		return Lanes * lines
+	}
 	// Packed numbers are loaded four at a time in 16 bytes, and others singly in 4.
 	integers, floats := forActive(decodePackedIntegersAVX512, decodePackedIntegersAVX2), forActive(decodePackedFloatsAVX512, decodePackedFloatsAVX2)
 	spacing, overread := s.Size, 16-4*s.Size

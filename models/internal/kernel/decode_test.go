@@ -16,6 +16,8 @@ func TestDecodingMatchesItsTwin(t *testing.T) {
 			}
 			s.Decode(samples, source, stride, r.NormFloat64(), r.NormFloat64())
 			all = append(all, View[int32](samples)...)
+			s.Decode(samples, source, stride, 1, 0)
+			all = append(all, View[int32](samples)...)
 		}
 		return all
 	})

@@ -198,6 +198,9 @@ func decodeSpacedIntegersAVX512(samples *float32, source *byte, count int, strid
 func decodeSpacedFloatsAVX512(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
 
 //go:noescape
+func widenInt16AVX512(samples *float32, source *byte, lines int)
+
+//go:noescape
 func decodePackedIntegersAVX2(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
 
 //go:noescape
@@ -208,6 +211,9 @@ func decodeSpacedIntegersAVX2(samples *float32, source *byte, count int, stride 
 
 //go:noescape
 func decodeSpacedFloatsAVX2(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
+
+//go:noescape
+func widenInt16AVX2(samples *float32, source *byte, lines int)
 
 //go:noescape
 func addTotalsAVX2(sums *float64, magnitudes *float64, values *float32, groups int, low *float32, high *float32, finite *int32)

@@ -5630,6 +5630,24 @@ done:
 	VZEROUPPER
 	RET
 
+// func widenInt16AVX512(samples *float32, source *byte, lines int)
+// Requires: AVX, AVX512F
+TEXT ·widenInt16AVX512(SB), NOSPLIT, $0-24
+	MOVQ samples+0(FP), AX
+	MOVQ source+8(FP), CX
+	MOVQ lines+16(FP), DX
+
+line:
+	VPMOVSXWD (CX), Z0
+	VCVTDQ2PS Z0, Z0
+	VMOVUPS   Z0, (AX)
+	ADDQ      $0x00000040, AX
+	ADDQ      $0x00000020, CX
+	DECQ      DX
+	JNZ       line
+	VZEROUPPER
+	RET
+
 // func decodePackedIntegersAVX2(samples *float32, source *byte, count int, stride int, lowOrder uint64, highOrder uint64, shift int, gain float64, offset float64)
 // Requires: AVX, AVX2
 TEXT ·decodePackedIntegersAVX2(SB), NOSPLIT, $0-72
@@ -5865,6 +5883,27 @@ eight:
 	JMP          eight
 
 done:
+	VZEROUPPER
+	RET
+
+// func widenInt16AVX2(samples *float32, source *byte, lines int)
+// Requires: AVX, AVX2
+TEXT ·widenInt16AVX2(SB), NOSPLIT, $0-24
+	MOVQ samples+0(FP), AX
+	MOVQ source+8(FP), CX
+	MOVQ lines+16(FP), DX
+
+line:
+	VPMOVSXWD (CX), Y0
+	VCVTDQ2PS Y0, Y0
+	VMOVUPS   Y0, (AX)
+	VPMOVSXWD 16(CX), Y0
+	VCVTDQ2PS Y0, Y0
+	VMOVUPS   Y0, 32(AX)
+	ADDQ      $0x00000040, AX
+	ADDQ      $0x00000020, CX
+	DECQ      DX
+	JNZ       line
 	VZEROUPPER
 	RET
 

@@ -21,7 +21,7 @@ func ImageArrays(reader recording.ImageReader) (arrays []dataset.Array, err erro
 	if image.Volumes != 1 {
 		return nil, fmt.Errorf("this has %d volumes, but a mask or an atlas of labels has one", image.Volumes)
 	}
-	err = reader.Scan(func(_ int, voxels []float32) error {
+	err = reader.Scan(reader.Image().Voxels(), func(_ int, voxels []float32) error {
 		grid, bounds := image.Grid, emptyBox()
 		for i, value := range voxels {
 			if math.IsNaN(float64(value)) {

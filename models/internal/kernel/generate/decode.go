@@ -12,7 +12,25 @@ func decodeKernels() {
 		decode(set, "decodePackedFloats", loadPacked, true)
 		decode(set, "decodeSpacedIntegers", loadSpaced, false)
 		decode(set, "decodeSpacedFloats", loadSpaced, true)
+		widenInt16(set)
 	}
+}
+
+// widenInt16 turns whole lines of samples into float32.
+func widenInt16(set isa) {
+	declare("widenInt16"+set.name, "func(samples *float32, source *byte, lines int)")
+	samples, source, lines := argument("samples"), argument("source"), argument("lines")
+	countDown("line", lines, func() {
+		for offset := 0; offset < line; offset += set.bytes {
+			numbers := set.vector()
+			build.VPMOVSXWD(at(source, offset/2), numbers)
+			build.VCVTDQ2PS(numbers, numbers)
+			build.VMOVUPS(numbers, at(samples, offset))
+		}
+		advance(samples, line)
+		advance(source, line/2)
+	})
+	finish()
 }
 
 // loadPacked puts four neighbouring numbers at the start of each half of a vector.
