@@ -69,7 +69,7 @@ func (e *Examined) read(m *member) *surveyed {
 		}
 		defer reader.Close()
 		if s.voxels, s.err = recording.SurveyOfImage(reader); s.err == nil {
-			s.image = new(*reader.Image())
+			s.image = s.voxels.Image
 		}
 		return s
 	}
@@ -79,7 +79,7 @@ func (e *Examined) read(m *member) *surveyed {
 	}
 	defer reader.Close()
 	if s.signal, s.err = recording.SurveyOf(reader); s.err == nil {
-		if s.header = new(*reader.Header()); !e.Cohort.ByEvent {
+		if s.header = s.signal.Header; !e.Cohort.ByEvent {
 			s.header.Annotations = nil
 		}
 	}

@@ -26,7 +26,7 @@ func MeasureImage(reader ImageReader) (*ImageSurvey, error) { return surveyImage
 
 func surveyImage(reader ImageReader, digests bool) (*ImageSurvey, error) {
 	const cachedVoxels = 1 << 12 // so that each run is decoded, measured and hashed in the nearest cache
-	s, t := &ImageSurvey{Image: reader.Image()}, newTally()
+	s, t := &ImageSurvey{Image: new(*reader.Image())}, newTally()
 	size := s.Image.Voxels()
 	none := float32(math.Inf(1))
 	low, high := none, -none // of the present volume

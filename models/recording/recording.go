@@ -2,7 +2,11 @@
 // can hold a patient's name, identifier or dates, so readers have nowhere to put them.
 package recording
 
-import "math"
+import (
+	"math"
+	"slices"
+	"strings"
+)
 
 // Limits far above real use, which keep a wrong header from exhausting memory.
 const (
@@ -40,6 +44,19 @@ type Header struct {
 	EpochStart float64
 	// Notes are oddities that do not prevent reading, such as markers past the end.
 	Notes []string
+}
+
+// detached returns a copy that does not point into a reader, or into the text of a whole file.
+func (h *Header) detached() *Header {
+	own := *h
+	own.Channels, own.Annotations = slices.Clone(h.Channels), slices.Clone(h.Annotations)
+	for i, channel := range own.Channels {
+		own.Channels[i].Name, own.Channels[i].FileUnit = strings.Clone(channel.Name), strings.Clone(channel.FileUnit)
+	}
+	for i, event := range own.Annotations {
+		own.Annotations[i].Text = strings.Clone(event.Text)
+	}
+	return &own
 }
 
 // Kind is what a channel measures, as far as its file says.

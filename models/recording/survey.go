@@ -13,7 +13,7 @@ import (
 // sample, so nothing depends on how a reader divides its visits.
 const blockSamples = 256
 
-// Survey is what one pass through a recording shows.
+// Survey is what one pass through a recording shows. It keeps nothing of its reader alive.
 type Survey struct {
 	Header   *Header
 	Channels []ChannelSurvey
@@ -56,7 +56,7 @@ func SurveyOf(reader Reader) (*Survey, error) {
 			return nil, err
 		}
 	}
-	survey := &Survey{Header: header, Channels: make([]ChannelSurvey, len(surveyors))}
+	survey := &Survey{Header: header.detached(), Channels: make([]ChannelSurvey, len(surveyors))}
 	for i := range surveyors {
 		survey.Channels[i] = surveyors[i].finish()
 	}
