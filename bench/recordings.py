@@ -5,7 +5,8 @@
 
 lesionlab's figure is the CPU time of a whole command on an empty store: inspect, which also checks
 and digests every sample, or encode, which also encodes, stores and plots them. The peer's is the
-CPU time of its calls on one thread, without interpreter start-up or imports.
+CPU time of its calls on one thread, without interpreter start-up or imports. A second ratio leaves
+out lesionlab's start-up and imports too, which are the CPU time of --version.
 """
 
 from __future__ import annotations
@@ -22,7 +23,7 @@ from pathlib import Path
 
 import numpy as np
 
-from inputs import write_recording
+from inputs import write_cohort, write_recording
 from timing import cost_of
 
 
@@ -81,6 +82,9 @@ CASES = {
     "edf-prepare-10min": Case("short.edf", 600, time_mne, ONE_BAND),
     "edf-export": Case("hour.edf", 3600, None, "encode"),
     "edf-day": Case("day.edf", 86400, None, "encode"),
+    "cohort-20": Case("cohort-20.csv", 20, None, "encode"),
+    "cohort-200": Case("cohort-200.csv", 200, None, "encode"),
+    "cohort-2000": Case("cohort-2000.csv", 2000, None, "encode"),
     "nifti-read": Case("bold.nii", 180, time_nibabel, "inspect"),
     "nifti-survey": Case("bold.nii", 180, time_nibabel_survey, "inspect"),
     "nifti-gzip-read": Case("bold.nii.gz", 180, time_nibabel, "inspect"),
@@ -107,24 +111,29 @@ def main() -> None:
     if unknown := set(args.cases) - set(CASES):
         parser.error(f"no such case: {', '.join(sorted(unknown))}")
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
-    print("| Case | Peer, CPU s | lesionlab, CPU s | Ratio | Peak MB |\n|---|---|---|---|---|")
+    start_up = min(cost_of([args.binary, "--version"])[0] for _ in range(args.rounds))
+    print("| Case | Peer, CPU s | lesionlab, CPU s | Ratio | Without start-up | Peak MB |")
+    print("|---|--:|--:|--:|--:|--:|")
     pool = multiprocessing.get_context("spawn").Pool(1)  # keeps this process small
     with tempfile.TemporaryDirectory() as folder, pool:
         for name in args.cases or CASES:
             case = CASES[name]
             path = Path(folder) / case.file
             if not path.exists():
-                pool.apply(write_recording, (path, case.length, 1))
+                write = write_cohort if name.startswith("cohort") else write_recording
+                pool.apply(write, (path, case.length, 1))
             theirs, ours = [], []
             for _ in range(args.rounds if case.peer else 1):
                 if case.peer:
                     theirs.append(pool.apply(case.peer, (path, case.command != "inspect")))
                 ours.append(time_lesionlab(args.binary, case, path))
             seconds, memory = min(o[0] for o in ours), max(o[1] for o in ours)
-            peer, ratio = (
-                (f"{min(theirs):.2f}", f"{min(theirs) / seconds:.1f}") if theirs else ("", "")
-            )
-            print(f"| {name} | {peer} | {seconds:.2f} | {ratio} | {memory:.0f} |", flush=True)
+            figures = f"| {seconds:.3f} | |"
+            if theirs:
+                peer = min(theirs)
+                ratios = f"{peer / seconds:.1f} | {peer / (seconds - start_up):.1f}"
+                figures = f"{peer:.3f} | {seconds:.3f} | {ratios}"
+            print(f"| {name} | {figures} | {memory:.0f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,18 +1,9 @@
 // Package startup spares a short command the garbage collections of a small, growing heap, which
-// take nearly a tenth of its time. It has few imports, so it is initialised before the large libraries.
+// take nearly a tenth of its time. It has no imports, so it is initialised before the large libraries.
 package startup
 
-import (
-	"os"
-	"runtime"
-	"runtime/debug"
-)
+// ballast is never touched. It counts as live, so collections are at least this far apart.
+var ballast = make([]byte, 32<<20)
 
-func init() {
-	if os.Getenv("GOGC") != "" {
-		return
-	}
-	// The first collection comes at 64 MB rather than 4, and the later ones at the usual pace.
-	usual := debug.SetGCPercent(1600)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
-}
+// The linker would drop a variable that nothing uses.
+func init() { ballast = ballast[:0] }

@@ -10,7 +10,7 @@ type backlog struct{ kernel.Matrix[float32] }
 func (b *backlog) resize(columns int) {
 	if columns > b.Stride {
 		// An odd number of cache lines spreads a column over the cache.
-		stride := kernel.Pad[float32](max(columns, b.Stride*3/2)) | kernel.Lanes
+		stride := kernel.Pad[float32](max(columns, 2*b.Stride)) | kernel.Lanes
 		values := make([]float32, b.Rows*stride)
 		for i := range b.Rows {
 			copy(values[i*stride:], b.Row(i))

@@ -11,6 +11,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
@@ -61,12 +62,17 @@ func (w *Writer) Add(ctx context.Context, pieces ...[]byte) error {
 		}
 		w.pending, w.head.Earlier = w.pending[:0], w.head.Earlier+1
 	}
-	start := len(w.pending)
-	w.pending = append(w.pending, 0, 0, 0, 0)
+	start, size := len(w.pending), 4
+	for _, piece := range pieces {
+		size += len(piece)
+	}
+	if start+size > cap(w.pending) { // append grows by a quarter, and would copy a part five times over
+		w.pending = slices.Grow(w.pending, size+min(start, partBytes-start))
+	}
+	w.pending = binary.LittleEndian.AppendUint32(w.pending, uint32(size-4))
 	for _, piece := range pieces {
 		w.pending = append(w.pending, piece...)
 	}
-	binary.LittleEndian.PutUint32(w.pending[start:], uint32(len(w.pending)-start-4))
 	return nil
 }
 
