@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 
 	"github.com/lesionlab/lesionlab/models/classify"
 	"github.com/lesionlab/lesionlab/models/dataset"
@@ -68,11 +67,8 @@ func (f *folding) learnAndRespond(ctx context.Context) (learnt []float32, err er
 		return nil, err
 	}
 	if f.learntWeights() > 0 {
-		if err := r.teach(ctx, f, 0, f.network.Passes, nil); err != nil {
-			return nil, err
-		}
-		learnt = slices.Clone(r.weights)
-		if err := r.restore(learnt); err != nil {
+		learnt = make([]float32, f.learntWeights())
+		if err := r.learn(ctx, f, 0, learnt); err != nil {
 			return nil, err
 		}
 	}

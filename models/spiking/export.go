@@ -2,7 +2,6 @@ package spiking
 
 import (
 	"context"
-	"slices"
 
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/spiking/engine"
@@ -12,13 +11,16 @@ import (
 // neuron's synapses have weight 0.
 func (w *workspace) Export(network int) []dataset.Array {
 	r := w.reservoir
-	if w.cube == nil {
+	if w.cube == nil || w.turnTo(context.Background(), network) != nil { // its evaluation has reported that
 		return nil
 	}
-	wiring, weights := r.wiring, silenced(slices.Clone(r.weights), r.wiring, r.lost)
-	if network < len(w.lesioned) {
-		weights = w.lesioned[network]
+	wiring, weights := r.wiring, make([]float32, w.cube.Synapses)
+	if w.treatment == nil {
+		r.lesioned(weights)
+	} else {
+		r.engine.Weights(weights)
 	}
+	silence(weights, wiring, r.lesion.Lost)
 	var arrays []dataset.Array
 	add := func(name string, values []float32, shape ...int) {
 		arrays = append(arrays, dataset.Array{Name: name, Shape: append([]int{len(values) / product(shape)}, shape...), Values: values})
@@ -79,11 +81,8 @@ func (w *workspace) spikeCounts() (rows []float32) {
 	return rows
 }
 
-// silenced sets to 0 the weights to and from lost neurons.
-func silenced(weights []float32, wiring *engine.Wiring, lost []uint32) []float32 {
-	if len(lost) == 0 {
-		return weights
-	}
+// silence sets to 0 the weights to and from lost neurons.
+func silence(weights []float32, wiring *engine.Wiring, lost []uint32) {
 	isLost := make([]bool, wiring.Neurons)
 	for _, neuron := range lost {
 		isLost[neuron] = true
@@ -94,7 +93,6 @@ func silenced(weights []float32, wiring *engine.Wiring, lost []uint32) []float32
 			weights[synapse] = 0
 		}
 	}
-	return weights
 }
 
 func floats[T uint8 | uint32 | int32](numbers []T) []float32 {

@@ -175,15 +175,7 @@ func (m *model) train(ctx context.Context, replicate random.Source, record []byt
 	for network := 0; err == nil && network < m.exam.networks(); network++ {
 		weights, baseline := m.split(record, network)
 		if len(weights) > 0 {
-			if err := r.restore(nil); err != nil {
-				return err
-			}
-			if err := r.teach(ctx, sitting, network, m.network.Passes, nil); err != nil {
-				return err
-			}
-			// The baseline must come from the weights as the checkpoint rounds them.
-			copy(weights, r.weights)
-			if err := r.restore(weights); err != nil {
+			if err := r.learn(ctx, sitting, network, weights); err != nil {
 				return err
 			}
 		}

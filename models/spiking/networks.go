@@ -24,16 +24,17 @@ type workspace struct {
 	// loadErr waits for Evaluate, which can return it.
 	loadErr error
 	primed  bool
-	// examples are kept for the scene, and lesioned holds each network's last weights if there are several.
-	examples []stimulus
-	lesioned [][]float32
+	// examples are kept for the scene, and the last evaluation's lesions and treatment for export.
+	examples  []stimulus
+	lesions   []*damage.Lesion
+	treatment *repair.Entry
 }
 
 func (m *model) Open(seed uint64) family.Networks { return &workspace{model: m, seed: seed} }
 
 func (w *workspace) Load(replicates family.Span, checkpoints family.Records) {
 	replicate := random.Replicate(w.seed, replicates.First)
-	w.record, w.reservoir, w.primed, w.lesioned = checkpoints.At(0), nil, false, make([][]float32, w.exam.networks()-1)
+	w.record, w.reservoir, w.primed, w.lesions = checkpoints.At(0), nil, false, nil
 	var sittingErr error
 	w.reservoir, w.loadErr = w.newReservoir(replicate)
 	w.sitting, sittingErr = w.exam.sit(replicate)
@@ -44,7 +45,10 @@ func (w *workspace) Weights(network int) []float32 {
 	if learnt, _ := w.split(w.record, network); len(learnt) > 0 {
 		return learnt
 	}
-	return w.reservoir.wiring.Weights
+	if kept := w.reservoir.wiring.Weights; kept != nil {
+		return kept
+	}
+	return w.reservoir.untrained(make([]float32, w.cube.Synapses))
 }
 
 func (w *workspace) EachSynapse(_ int, visit func(synapse, from, to int)) {
@@ -86,24 +90,25 @@ func (w *workspace) Evaluate(ctx context.Context, lesions []*damage.Lesion, trea
 			return err
 		}
 	}
-	r := w.reservoir
-	for network, lesion := range lesions {
-		learnt, _ := w.split(w.record, network)
-		err := r.injure(learnt, lesion)
-		if err == nil && treatment != nil {
-			err = r.teach(ctx, w.sitting, network, cmp.Or(treatment.Epochs, w.network.Passes), treatment.Memories)
-		}
-		if err != nil {
+	w.lesions, w.treatment = append(w.lesions[:0], lesions...), treatment
+	for network := range lesions {
+		if err := w.turnTo(ctx, network); err != nil {
 			return err
 		}
-		if err := w.sitting.score(ctx, r, network, scores); err != nil {
+		if err := w.sitting.score(ctx, w.reservoir, network, scores); err != nil {
 			return err
-		}
-		if network < len(w.lesioned) {
-			w.lesioned[network] = silenced(append(w.lesioned[network][:0], r.weights...), r.wiring, r.lost)
 		}
 	}
 	return nil
+}
+
+// turnTo makes the reservoir that network, with its last lesion and treatment.
+func (w *workspace) turnTo(ctx context.Context, network int) error {
+	learnt, _ := w.split(w.record, network)
+	if err := w.reservoir.injure(learnt, w.lesions[network]); err != nil || w.treatment == nil {
+		return err
+	}
+	return w.reservoir.teach(ctx, w.sitting, network, cmp.Or(w.treatment.Epochs, w.network.Passes), w.treatment.Memories)
 }
 
 func (w *workspace) Predictions(int) []float64 {
@@ -124,7 +129,7 @@ func (w *workspace) Scene() *results.Scene {
 	}
 	input := &scene.Input{
 		Caption: "The response to the task's first few samples.", SecondsPerStep: cmp.Or(w.stimuli.secondsPerStep, w.network.Neuron.StepMS/1000),
-		Wiring: r.wiring, Healthy: r.healthy, Lesioned: r.weights, Lost: r.lost, Threshold: w.network.Neuron.Threshold,
+		Wiring: r.wiring, Learnt: r.learnt, Lost: r.lesion.Lost, Threshold: w.network.Neuron.Threshold,
 		Positions: w.cube.Positions, Space: w.cube.Space, Sites: w.cube.Sites, Regions: w.cube.Regions, RegionNames: w.cube.RegionNames,
 	}
 	for _, channel := range w.stimuli.feed.Channels {
@@ -142,6 +147,13 @@ func (w *workspace) Scene() *results.Scene {
 		return nil
 	}
 	input.Traces = slices.Clone(r.engine.Traces())
+	// The runs are over, so the engine's memory can hold one set of weights at a time.
+	spare := r.engine.Spare()
+	input.Untrained = func() []float32 { return r.untrained(spare) }
+	if !r.intact {
+		input.Lesioned = func() []float32 { return r.lesioned(spare) }
+	}
+	r.intact = false
 	built := scene.Build(input)
 	if r.expression != nil {
 		built.Plots = append(built.Plots, r.expression.Plot())

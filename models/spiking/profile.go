@@ -38,7 +38,7 @@ func (m *model) Profile() family.Profile {
 		profile.Rewired = func(replicate random.Source) family.Atlas { return m.atlas(c.Wire(replicate)) }
 		secondsPerStep += 2e-10*float64(c.Neurons) + 3e-11*float64(c.Synapses)
 		secondsEach += 2e-8 * float64(c.Synapses)
-		profile.Bytes += engine.Bytes(c.Neurons, c.Synapses, m.config) + int64(8+4*profile.Networks)*int64(c.Synapses)
+		profile.Bytes += engine.Bytes(c.Neurons, c.Synapses, m.config) + 8*int64(c.Synapses)
 	}
 	profile.Seconds = float64(profile.Networks) * (secondsEach + secondsPerStep*float64(m.stimuli.samples)*float64(m.stimuli.steps))
 	profile.TrainingSeconds = profile.Seconds * float64(1+2*m.network.Passes)

@@ -155,7 +155,7 @@ func (c *cueing) respondInFull(ctx context.Context, r *reservoir, responses []fl
 }
 
 func (c *cueing) measure(ctx context.Context, r *reservoir, _ int, baseline []float32) error {
-	if learnt := r.healthy; c.network.STDP != nil {
+	if learnt := r.learnt; c.network.STDP != nil {
 		if err := r.restore(nil); err != nil {
 			return err
 		}

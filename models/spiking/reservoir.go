@@ -17,17 +17,20 @@ var (
 	forLessons = random.For("lesson-order")
 )
 
+// mostKeptWeights bounds the copy of the untrained weights. A larger cube draws them again when it needs them.
+var mostKeptWeights = 1 << 24
+
 // reservoir is one replicate's cube, in one state of health at a time.
 type reservoir struct {
 	*model
 	source random.Source
-	// wiring and engine are nil without a cube.
+	// wiring and engine are nil without a cube. A large cube's wiring has no weights.
 	wiring *engine.Wiring
 	engine *engine.Engine
-	// healthy are the weights before the lesion, and weights the present ones.
-	healthy, weights, scratch []float32
-	lost                      []uint32
-	expression                *genes.State
+	// learnt are the weights before the lesion, unless those are the ones that it was wired with.
+	learnt     []float32
+	lesion     *damage.Lesion
+	expression *genes.State
 	// intact says that the network is as its baseline found it.
 	intact bool
 	// passes counts those of learning since the weights were restored.
@@ -36,13 +39,16 @@ type reservoir struct {
 }
 
 func (m *model) newReservoir(replicate random.Source) (r *reservoir, err error) {
-	if r = (&reservoir{model: m, source: replicate, intact: true}); m.cube == nil {
+	if r = (&reservoir{model: m, source: replicate, lesion: damage.None(), intact: true}); m.cube == nil {
 		return r, nil
 	}
 	r.wiring = m.cube.Wire(replicate)
-	r.healthy, r.weights = r.wiring.Weights, r.wiring.Weights
 	r.express(nil)
-	r.engine, err = engine.New(r.wiring, m.config)
+	start := engine.New
+	if m.cube.Synapses > mostKeptWeights {
+		start = engine.Adopt
+	}
+	r.engine, err = start(r.wiring, m.config)
 	return r, settings.Under("model", err)
 }
 
@@ -52,63 +58,82 @@ func (r *reservoir) express(clamps []damage.GeneClamp) {
 	}
 }
 
-// restore makes the network healthy, with these weights or else those that it was wired with.
-func (r *reservoir) restore(learnt []float32) error {
-	if r.cube == nil {
-		return nil
+// untrained returns the weights that the cube was wired with, drawn into spare if they were not kept.
+func (r *reservoir) untrained(spare []float32) []float32 {
+	if r.wiring.Weights != nil {
+		return r.wiring.Weights
 	}
-	if len(learnt) == 0 {
-		learnt = r.wiring.Weights
-	}
-	if r.intact && (len(learnt) == 0 || &learnt[0] == &r.healthy[0]) {
-		return nil
-	}
-	r.healthy, r.weights, r.lost, r.intact, r.passes = learnt, learnt, nil, true, 0
-	r.express(nil)
-	return settings.Under("model", r.engine.SetWeights(learnt, nil))
+	r.cube.Rewire(*r.wiring, r.source, spare)
+	return spare
 }
 
-// injure gives a lesion to the network with these weights. Every weight is computed afresh from
-// the healthy one, so that the engine rounds it only once.
+// healthy returns the weights before the lesion, which may be in spare.
+func (r *reservoir) healthy(spare []float32) []float32 {
+	if len(r.learnt) > 0 {
+		return r.learnt
+	}
+	return r.untrained(spare)
+}
+
+// restore makes the network healthy, with these weights or else those that it was wired with.
+func (r *reservoir) restore(learnt []float32) error {
+	if r.cube == nil || r.intact && len(learnt) == len(r.learnt) && (len(learnt) == 0 || &learnt[0] == &r.learnt[0]) {
+		return nil
+	}
+	r.learnt, r.lesion, r.intact, r.passes = learnt, damage.None(), true, 0
+	r.express(nil)
+	return settings.Under("model", r.engine.SetWeights(r.healthy(r.engine.Spare()), nil))
+}
+
+// injure gives a lesion to the network with these weights.
 func (r *reservoir) injure(learnt []float32, l *damage.Lesion) error {
 	if l.IsHarmless() {
 		return r.restore(learnt)
 	}
-	if r.healthy = learnt; len(learnt) == 0 {
-		r.healthy = r.wiring.Weights
+	r.learnt, r.lesion, r.intact, r.passes = learnt, l, false, 0
+	r.express(l.Genes)
+	return settings.Under("damage", r.engine.SetWeights(r.lesioned(r.engine.Spare()), l.Lost))
+}
+
+// lesioned fills weights with those that the lesion leaves. Each is computed afresh from the healthy
+// one, so that the engine rounds it only once.
+func (r *reservoir) lesioned(weights []float32) []float32 {
+	l := r.lesion
+	if len(l.Redrawn) > 0 {
+		r.redraw(weights)
+	} else {
+		copy(weights, r.healthy(weights))
 	}
-	r.scratch = append(r.scratch[:0], r.healthy...)
-	r.redraw(l)
 	if scale := l.Scale * l.Boost * l.Sensitivity; l.Factors != nil || scale != 1 {
-		for i, weight := range r.scratch {
+		for i, weight := range weights {
 			factor := scale
 			if l.Factors != nil {
 				factor *= l.Factors[i]
 			}
-			r.scratch[i] = float32(float64(weight) * factor)
+			weights[i] = float32(float64(weight) * factor)
 		}
 	}
 	for _, synapse := range l.Cut {
-		r.scratch[synapse] = 0
+		weights[synapse] = 0
 	}
-	r.weights, r.lost, r.intact, r.passes = r.scratch, append(r.lost[:0], l.Lost...), false, 0
-	r.express(l.Genes)
-	return settings.Under("damage", r.engine.SetWeights(r.weights, r.lost))
+	return weights
 }
 
-// redraw gives a synapse its source's sign, and a size up to twice the mean of the untrained ones.
-func (r *reservoir) redraw(l *damage.Lesion) {
-	if len(l.Redrawn) == 0 {
-		return
-	}
+// redraw fills in the healthy weights, but for those that the lesion redraws. These keep their
+// untrained sign, and take a size up to twice the mean of the untrained ones.
+func (r *reservoir) redraw(weights []float32) {
+	copy(weights, r.untrained(weights))
 	firstInput := r.wiring.Starts[r.wiring.Neurons]
-	recurrent, input := meanSize(r.wiring.Weights[:firstInput]), meanSize(r.wiring.Weights[firstInput:])
-	for i, synapse := range l.Redrawn {
+	recurrent, input := meanSize(weights[:firstInput]), meanSize(weights[firstInput:])
+	for i, weight := range r.learnt {
+		weights[i] = float32(math.Copysign(float64(weight), float64(weights[i])))
+	}
+	for i, synapse := range r.lesion.Redrawn {
 		mean := recurrent
 		if synapse >= firstInput {
 			mean = input
 		}
-		r.scratch[synapse] = float32(math.Copysign(2*mean*l.Draws[i], float64(r.wiring.Weights[synapse])))
+		weights[synapse] = float32(math.Copysign(2*mean*r.lesion.Draws[i], float64(weights[synapse])))
 	}
 }
 
@@ -126,10 +151,22 @@ func (r *reservoir) teach(ctx context.Context, s sitting, network, passes int, c
 			return err
 		}
 	}
-	r.scratch = append(r.scratch[:0], r.weights...)
-	r.weights = r.scratch
-	r.engine.Weights(r.weights)
 	return nil
+}
+
+// learn teaches the untrained cube, and fills learnt with its weights. The network is then healthy
+// with them as they are rounded there.
+func (r *reservoir) learn(ctx context.Context, s sitting, network int, learnt []float32) error {
+	if err := r.restore(nil); err != nil {
+		return err
+	}
+	r.engine.Borrow(learnt)
+	err := r.teach(ctx, s, network, r.network.Passes, nil)
+	if r.engine.Borrow(nil); err != nil {
+		return err
+	}
+	r.engine.Weights(learnt)
+	return r.restore(learnt)
 }
 
 // eachLesson visits the stimuli in an order that differs from pass to pass.

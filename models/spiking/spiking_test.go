@@ -2,16 +2,20 @@ package spiking_test
 
 import (
 	"maps"
+	"reflect"
+	"runtime"
 	"slices"
 	"testing"
 
 	"github.com/lesionlab/lesionlab/models/classify"
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/dataset"
+	"github.com/lesionlab/lesionlab/models/family"
 	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/internal/studytest"
 	"github.com/lesionlab/lesionlab/models/random"
 	"github.com/lesionlab/lesionlab/models/repair"
+	"github.com/lesionlab/lesionlab/models/spiking"
 )
 
 func columns(names []string, rows ...[]float64) *dataset.Table {
@@ -169,5 +173,47 @@ func TestMistakesAreRefused(t *testing.T) {
 	} {
 		_, err := chain.With(set).TryPlan()
 		expect.Refused(t, err, phrase)
+	}
+}
+
+func TestACubeThatDrawsItsWeightsAgainGivesTheSameResults(t *testing.T) {
+	usual := *spiking.MostKeptWeights
+	t.Cleanup(func() { *spiking.MostKeptWeights = usual })
+	for _, learning := range [][]string{nil, {"model.stdp={potentiation: 0.01}", "repair=[retrain]"}} {
+		study := studytest.Study{Text: `
+replicates: 2
+model: {kind: reservoir, cube: {kind: grid, size: [5, 5, 5]}, wiring: {speed: 1}}
+task: {kind: recall, samples: 3, steps: 40}
+damage: [{kind: prune, order: weakest, levels: [0.3, 0.6]}, {kind: randomise, levels: [900]}, {kind: neuron-loss, levels: [0.2]}]`}.With(learning...)
+		*spiking.MostKeptWeights = usual
+		kept := study.Run(t)
+		*spiking.MostKeptWeights = 0
+		if drawn := study.Run(t); !reflect.DeepEqual(kept, drawn) {
+			t.Errorf("%v: the findings differ", learning)
+		}
+	}
+}
+
+// The cubes differ only in their synapses, and are treated as large ones. Garbage counts too.
+func TestASynapseTakesAtMostSixteenBytes(t *testing.T) {
+	usual := *spiking.MostKeptWeights
+	t.Cleanup(func() { *spiking.MostKeptWeights = usual })
+	*spiking.MostKeptWeights = 0
+	for _, learning := range [][]string{nil, {"model.stdp={}"}} {
+		var synapses, bytes [2]float64
+		for i, probability := range []string{"0.5", "1"} {
+			arm := studytest.Study{Text: `
+replicates: 1
+model: {kind: reservoir, cube: {kind: grid, size: [42, 42, 42]}, wiring: {gain: 0.01}}
+task: {kind: activity, samples: 1, steps: 10}`}.With(append(learning, "model.wiring.probability="+probability)...).Arm(t)
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			studytest.Train(t, arm, family.Span{End: 1})
+			runtime.ReadMemStats(&after)
+			synapses[i], bytes[i] = float64(arm.Profile.Layout.Synapses), float64(after.TotalAlloc-before.TotalAlloc)
+		}
+		if each := (bytes[1] - bytes[0]) / (synapses[1] - synapses[0]); each < 6 || each > 16 {
+			t.Errorf("%v: a synapse takes %.1f bytes", learning, each)
+		}
 	}
 }

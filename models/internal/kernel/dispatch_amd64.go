@@ -6,7 +6,7 @@ func detect() instructions {
 	switch x86 := &cpu.X86; {
 	case x86.HasAVX2 && x86.HasBMI2 && x86.HasAVX512F && x86.HasAVX512BW && x86.HasAVX512DQ && x86.HasAVX512VL:
 		return avx512
-	case x86.HasAVX2:
+	case x86.HasAVX2 && x86.HasBMI2:
 		return avx2
 	default:
 		return portable

@@ -56,7 +56,7 @@ func Pad[T Number](n int) int {
 }
 
 // View returns the memory of values as another type.
-func View[To, From Number](values []From) []To {
+func View[To Number | uint32, From Number](values []From) []To {
 	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*sizeOf[From]()/sizeOf[To]())
 }
 

@@ -30,10 +30,10 @@ func (r Rows) addAndDepressVector(values []int32, sources []uint32, traces []int
 	addAndDepressAVX2(&values[0], &sources[0], len(sources), &r.Starts[0], &r.Targets[0], &r.Weights[0], &traces[0], rate)
 }
 
-func (c Columns) potentiateVector(weights []int32, targets []uint32, traces []int32, rate int64, most int32) {
+func (c *Columns) potentiateVector(r Rows, targets []uint32, traces []int32, rate int64, most int32) {
 	potentiate := potentiateAVX2
-	if len(weights) > cachedWeights {
+	if len(r.Weights) > cachedWeights {
 		potentiate = potentiateFetchingAVX2
 	}
-	potentiate(&weights[0], &targets[0], len(targets), &c.Starts[0], &c.Links[0].Synapse, &traces[0], rate, int64(most), len(c.Links)-1)
+	potentiate(&r.Weights[0], &targets[0], len(targets), &c.Starts[0], &c.Links[0], &r.Starts[0], &traces[0], rate, int64(most), len(c.Links)-1, c.SourceBits)
 }

@@ -26,14 +26,14 @@ func TestNeuronKernelsMatchTheirTwins(t *testing.T) {
 func TestSynapseKernelsMatchTheirTwins(t *testing.T) {
 	const neurons = 100
 	sameOnEveryLevel(t, func(r *rand.Rand) []int32 {
-		rows, columns := Rows{Starts: []uint32{0}}, Columns{Starts: []uint32{0}}
+		rows, columns := Rows{Starts: []uint32{0}}, Columns{Starts: []uint32{0}, SourceBits: 7}
 		values, traces := make([]int32, neurons+BundleSize), make([]int32, neurons)
 		var fired []uint32
 		for source := range uint32(neurons) {
 			for range r.IntN(90) {
 				weight := r.Int32N(1<<25) - 1<<22
 				if weight >= 0 {
-					columns.Links = append(columns.Links, Link{uint32(len(rows.Weights)), r.Uint32N(neurons)})
+					columns.Links = append(columns.Links, (uint32(len(rows.Weights))-rows.Starts[source])<<7|source)
 				}
 				rows.Targets, rows.Weights = append(rows.Targets, r.Uint32N(neurons)), append(rows.Weights, weight)
 			}
@@ -50,9 +50,9 @@ func TestSynapseKernelsMatchTheirTwins(t *testing.T) {
 		rows.Add(values, fired)
 		rows.AddFine(values, fired)
 		rows.AddAndDepress(values, fired, traces, r.Int64N(1<<37))
-		columns.Potentiate(rows.Weights, fired, traces, r.Int64N(1<<37), 1<<25)
+		columns.Potentiate(rows, fired, traces, r.Int64N(1<<37), 1<<25)
 		many := append(make([]int32, 0, cachedWeights+1), rows.Weights...)
-		columns.Potentiate(many[:cap(many)], fired, traces, r.Int64N(1<<37), 1<<25)
+		columns.Potentiate(Rows{Starts: rows.Starts, Weights: many[:cap(many)]}, fired, traces, r.Int64N(1<<37), 1<<25)
 		return append(append(values, rows.Weights...), many...)
 	})
 }

@@ -59,27 +59,44 @@ func (r Rows) AddAndDepress(values []int32, sources []uint32, traces []int32, ra
 	r.Depress(sources, traces, rate)
 }
 
-// Link is a synapse as its target sees it.
-type Link struct{ Synapse, Source uint32 }
-
-// Columns are synapses grouped by target, as Rows are by source.
+// Columns are some synapses of Rows, grouped by target.
 type Columns struct {
 	Starts []uint32
-	Links  []Link
+	// A link has a synapse's source in its low SourceBits, and above them its place in that row. If
+	// some row is too long for that, SourceBits is 0 and the sources are in Sources.
+	Links, Sources []uint32
+	SourceBits     int
+}
+
+// Put sets link i.
+func (c *Columns) Put(i, source, place uint32) {
+	if c.Sources != nil {
+		c.Sources[i], source = source, 0
+	}
+	c.Links[i] = place<<c.SourceBits | source
+}
+
+// At returns the source of link i, and its number among the synapses of rows with these starts.
+func (c *Columns) At(i uint32, rowStarts []uint32) (source, synapse uint32) {
+	if source = c.Links[i] & (1<<c.SourceBits - 1); c.Sources != nil {
+		source = c.Sources[i]
+	}
+	return source, rowStarts[source] + c.Links[i]>>c.SourceBits
 }
 
 // cachedWeights is about how many stay in cache. Fetching fewer ahead costs more than it saves.
 const cachedWeights = 1 << 19
 
 // Potentiate raises the targets' weights, none negative, by its source's trace times the rate, stopping at most.
-func (c Columns) Potentiate(weights []int32, targets []uint32, traces []int32, rate int64, most int32) {
-	if active != portable && len(targets) > 0 && len(c.Links) > 0 {
-		c.potentiateVector(weights, targets, traces, rate, most)
+func (c *Columns) Potentiate(r Rows, targets []uint32, traces []int32, rate int64, most int32) {
+	if active != portable && len(targets) > 0 && len(c.Links) > 0 && c.Sources == nil {
+		c.potentiateVector(r, targets, traces, rate, most)
 		return
 	}
 	for _, target := range targets {
-		for _, link := range c.Links[c.Starts[target]:c.Starts[target+1]] {
-			weights[link.Synapse] = int32(min(int64(weights[link.Synapse])+change(traces[link.Source], rate), int64(most)))
+		for i := c.Starts[target]; i < c.Starts[target+1]; i++ {
+			source, synapse := c.At(i, r.Starts)
+			r.Weights[synapse] = int32(min(int64(r.Weights[synapse])+change(traces[source], rate), int64(most)))
 		}
 	}
 }

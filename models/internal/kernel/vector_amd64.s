@@ -4800,55 +4800,56 @@ oneDone:
 	JNZ  source
 	RET
 
-// func potentiateAVX2(weights *int32, sources *uint32, count int, starts *uint32, links *uint32, traces *int32, rate int64, most int64, last int)
-// Requires: CMOV, MMX+
-TEXT ·potentiateAVX2(SB), NOSPLIT, $0-72
+// func potentiateAVX2(weights *int32, sources *uint32, count int, starts *uint32, links *uint32, rowStarts *uint32, traces *int32, rate int64, most int64, last int, sourceBits int)
+// Requires: BMI2, CMOV, MMX+
+TEXT ·potentiateAVX2(SB), NOSPLIT, $0-88
 	MOVQ weights+0(FP), AX
 	MOVQ links+32(FP), CX
-	MOVQ traces+40(FP), DX
-	MOVQ rate+48(FP), BX
-	MOVQ most+56(FP), SI
+	MOVQ traces+48(FP), DX
+	MOVQ rate+56(FP), BX
+	MOVQ most+64(FP), SI
+	MOVQ rowStarts+40(FP), DI
+	MOVQ sourceBits+80(FP), R8
 
 source:
-	MOVQ       sources+8(FP), DI
-	MOVQ       starts+24(FP), R8
+	MOVQ       sources+8(FP), R9
+	MOVQ       starts+24(FP), R10
 	CMPQ       count+16(FP), $0x30
 	JLE        fetched
-	MOVL       192(DI), R9
-	PREFETCHT0 (R8)(R9*4)
-	MOVL       64(DI), R9
-	MOVL       (R8)(R9*4), R9
-	PREFETCHT0 (CX)(R9*8)
-	PREFETCHT0 64(CX)(R9*8)
-	PREFETCHT0 128(CX)(R9*8)
-	PREFETCHT0 192(CX)(R9*8)
-	PREFETCHT0 256(CX)(R9*8)
-	PREFETCHT0 320(CX)(R9*8)
-	PREFETCHT0 384(CX)(R9*8)
+	MOVL       192(R9), R11
+	PREFETCHT0 (R10)(R11*4)
+	MOVL       64(R9), R11
+	MOVL       (R10)(R11*4), R11
+	PREFETCHT0 (CX)(R11*4)
+	PREFETCHT0 64(CX)(R11*4)
+	PREFETCHT0 128(CX)(R11*4)
+	PREFETCHT0 192(CX)(R11*4)
 
 fetched:
-	MOVL (DI), DI
+	MOVL (R9), R9
 	ADDQ $0x04, sources+8(FP)
-	MOVL (R8)(DI*4), R9
-	MOVL 4(R8)(DI*4), DI
-	LEAQ -1(DI), DI
-	CMPQ R9, DI
+	MOVL (R10)(R9*4), R11
+	MOVL 4(R10)(R9*4), R9
+	LEAQ -1(R9), R9
+	CMPQ R11, R9
 	JG   oneDone
 
 one:
-	MOVL    (CX)(R9*8), R8
-	MOVL    4(CX)(R9*8), R10
+	MOVL    (CX)(R11*4), R12
+	BZHIQ   R8, R12, R10
+	SHRXQ   R8, R12, R12
+	ADDL    (DI)(R10*4), R12
 	MOVL    (DX)(R10*4), R10
 	IMULQ   BX, R10
 	ADDQ    $0x08000000, R10
 	SHRQ    $0x1c, R10
-	MOVL    (AX)(R8*4), R11
-	ADDQ    R11, R10
+	MOVL    (AX)(R12*4), R13
+	ADDQ    R13, R10
 	CMPQ    R10, SI
 	CMOVQGT SI, R10
-	MOVL    R10, (AX)(R8*4)
-	ADDQ    $0x00000001, R9
-	CMPQ    R9, DI
+	MOVL    R10, (AX)(R12*4)
+	ADDQ    $0x00000001, R11
+	CMPQ    R11, R9
 	JLE     one
 
 oneDone:
@@ -4856,69 +4857,73 @@ oneDone:
 	JNZ  source
 	RET
 
-// func potentiateFetchingAVX2(weights *int32, sources *uint32, count int, starts *uint32, links *uint32, traces *int32, rate int64, most int64, last int)
-// Requires: CMOV, MMX+
-TEXT ·potentiateFetchingAVX2(SB), NOSPLIT, $0-72
+// func potentiateFetchingAVX2(weights *int32, sources *uint32, count int, starts *uint32, links *uint32, rowStarts *uint32, traces *int32, rate int64, most int64, last int, sourceBits int)
+// Requires: BMI2, CMOV, MMX+
+TEXT ·potentiateFetchingAVX2(SB), NOSPLIT, $0-88
 	MOVQ weights+0(FP), AX
 	MOVQ links+32(FP), CX
-	MOVQ traces+40(FP), DX
-	MOVQ rate+48(FP), BX
-	MOVQ most+56(FP), SI
+	MOVQ traces+48(FP), DX
+	MOVQ rate+56(FP), BX
+	MOVQ most+64(FP), SI
+	MOVQ rowStarts+40(FP), DI
+	MOVQ sourceBits+80(FP), R8
 
 source:
-	MOVQ       sources+8(FP), DI
-	MOVQ       starts+24(FP), R8
+	MOVQ       sources+8(FP), R9
+	MOVQ       starts+24(FP), R10
 	CMPQ       count+16(FP), $0x30
 	JLE        fetched
-	MOVL       192(DI), R9
-	PREFETCHT0 (R8)(R9*4)
-	MOVL       64(DI), R9
-	MOVL       (R8)(R9*4), R9
-	PREFETCHT0 (CX)(R9*8)
-	PREFETCHT0 64(CX)(R9*8)
-	PREFETCHT0 128(CX)(R9*8)
-	PREFETCHT0 192(CX)(R9*8)
-	PREFETCHT0 256(CX)(R9*8)
-	PREFETCHT0 320(CX)(R9*8)
-	PREFETCHT0 384(CX)(R9*8)
+	MOVL       192(R9), R11
+	PREFETCHT0 (R10)(R11*4)
+	MOVL       64(R9), R11
+	MOVL       (R10)(R11*4), R11
+	PREFETCHT0 (CX)(R11*4)
+	PREFETCHT0 64(CX)(R11*4)
+	PREFETCHT0 128(CX)(R11*4)
+	PREFETCHT0 192(CX)(R11*4)
 
 fetched:
-	MOVL (DI), DI
+	MOVL (R9), R9
 	ADDQ $0x04, sources+8(FP)
-	MOVL (R8)(DI*4), R9
-	MOVL 4(R8)(DI*4), DI
-	MOVQ R9, R8
+	MOVL (R10)(R9*4), R11
+	MOVL 4(R10)(R9*4), R9
+	MOVQ R11, R10
 	CMPQ count+16(FP), $0x01
 	JLE  chosen
-	MOVQ starts+24(FP), R8
-	MOVQ sources+8(FP), R10
-	MOVL (R10), R10
-	MOVL (R8)(R10*4), R8
+	MOVQ starts+24(FP), R10
+	MOVQ sources+8(FP), R12
+	MOVL (R12), R12
+	MOVL (R10)(R12*4), R10
 
 chosen:
-	LEAQ -1(DI), DI
-	CMPQ R9, DI
+	LEAQ -1(R9), R9
+	CMPQ R11, R9
 	JG   oneDone
 
 one:
-	CMPQ       R8, last+64(FP)
-	CMOVQGT    last+64(FP), R8
-	MOVL       (CX)(R8*8), R10
-	PREFETCHT0 (AX)(R10*4)
-	INCQ       R8
-	MOVL       (CX)(R9*8), R10
-	MOVL       4(CX)(R9*8), R11
-	MOVL       (DX)(R11*4), R11
-	IMULQ      BX, R11
-	ADDQ       $0x08000000, R11
-	SHRQ       $0x1c, R11
-	MOVL       (AX)(R10*4), R12
-	ADDQ       R12, R11
-	CMPQ       R11, SI
-	CMOVQGT    SI, R11
-	MOVL       R11, (AX)(R10*4)
-	ADDQ       $0x00000001, R9
-	CMPQ       R9, DI
+	CMPQ       R10, last+72(FP)
+	CMOVQGT    last+72(FP), R10
+	MOVL       (CX)(R10*4), R13
+	BZHIQ      R8, R13, R12
+	SHRXQ      R8, R13, R13
+	ADDL       (DI)(R12*4), R13
+	PREFETCHT0 (AX)(R13*4)
+	INCQ       R10
+	MOVL       (CX)(R11*4), R13
+	BZHIQ      R8, R13, R12
+	SHRXQ      R8, R13, R13
+	ADDL       (DI)(R12*4), R13
+	MOVL       (DX)(R12*4), R12
+	IMULQ      BX, R12
+	ADDQ       $0x08000000, R12
+	SHRQ       $0x1c, R12
+	MOVL       (AX)(R13*4), R14
+	ADDQ       R14, R12
+	CMPQ       R12, SI
+	CMOVQGT    SI, R12
+	MOVL       R12, (AX)(R13*4)
+	ADDQ       $0x00000001, R11
+	CMPQ       R11, R9
 	JLE        one
 
 oneDone:

@@ -76,28 +76,33 @@ func (c *Cube) checkDelays() error {
 // Wire draws the network of one replicate. The caller owns the result.
 func (c *Cube) Wire(source random.Source) *engine.Wiring {
 	w := &engine.Wiring{
-		Neurons: c.Neurons, Inputs: c.Inputs, Inhibitory: make([]bool, c.Neurons), Starts: make([]uint32, 1, c.Neurons+c.Inputs+1),
-		Targets: kernel.Make[uint32](c.Synapses)[:0], Weights: make([]float32, 0, c.Synapses),
+		Neurons: c.Neurons, Inputs: c.Inputs, Inhibitory: make([]bool, c.Neurons), Starts: make([]uint32, c.Neurons+c.Inputs+1),
+		Targets: kernel.Make[uint32](c.Synapses), Weights: kernel.Make[float32](c.Synapses),
 	}
 	if c.Neurons == 0 {
-		w.Starts = w.Starts[:c.Inputs+1]
 		return w
 	}
 	if c.rule.Speed > 0 || c.ownLinks.hasDelays() || c.ownInputs.hasDelays() {
-		w.Delays = make([]uint8, 0, c.Synapses)
+		w.Delays = make([]uint8, c.Synapses)
 	}
+	c.Rewire(*w, source, w.Weights)
+	return w
+}
+
+// Rewire draws again the weights of a wiring from this source. It rewrites the rest with the same values.
+func (c *Cube) Rewire(w engine.Wiring, source random.Source, weights []float32) {
+	w.Starts, w.Targets, w.Weights, w.Delays = w.Starts[:1], w.Targets[:0], weights[:0], w.Delays[:0]
 	if c.ownLinks != nil {
-		c.ownLinks.appendTo(w)
+		c.ownLinks.appendTo(&w)
 		copy(w.Inhibitory, c.ownLinks.inhibitory)
 	} else {
-		c.wireNeurons(w, source)
+		c.wireNeurons(&w, source)
 	}
 	if c.ownInputs != nil {
-		c.ownInputs.appendTo(w)
+		c.ownInputs.appendTo(&w)
 	} else {
-		c.wireInputs(w, source)
+		c.wireInputs(&w, source)
 	}
-	return w
 }
 
 func (c *Cube) wireNeurons(w *engine.Wiring, source random.Source) {

@@ -39,6 +39,17 @@ type Engine struct {
 
 // New returns an engine with the wiring's weights. It never changes the wiring, which may be shared.
 func New(w *Wiring, c Config) (*Engine, error) {
+	return start(w, c, w.Weights, kernel.Make[int32](len(w.Targets)))
+}
+
+// Adopt is New, but takes the weights from the wiring and keeps its own in their memory.
+func Adopt(w *Wiring, c Config) (*Engine, error) {
+	weights := w.Weights
+	w.Weights = nil
+	return start(w, c, weights, kernel.View[int32](weights))
+}
+
+func start(w *Wiring, c Config, weights []float32, memory []int32) (*Engine, error) {
 	// The caller's settings may be shared too.
 	if c.ShortTerm != nil {
 		c.ShortTerm = new(*c.ShortTerm)
@@ -57,7 +68,7 @@ func New(w *Wiring, c Config) (*Engine, error) {
 	words := (w.Neurons + 63) / 64
 	e := &Engine{
 		wiring: w, config: c, scale: math.Ldexp(1, thresholdBits-exponent), mostIncoming: mostIncoming,
-		weights: kernel.Make[int32](len(w.Targets)), living: make([]uint64, words), crossed: make([]uint64, words),
+		weights: memory, living: make([]uint64, words), crossed: make([]uint64, words),
 		potentials: kernel.Make[int32](64*words + kernel.BundleSize),
 		sources:    make([]uint32, w.Neurons+w.Inputs+kernel.ListSlack),
 	}
@@ -68,7 +79,7 @@ func New(w *Wiring, c Config) (*Engine, error) {
 	if len(w.Delays) > 0 {
 		e.post.depth = int(slices.Max(w.Delays))
 	}
-	if err := e.SetWeights(w.Weights, nil); err != nil {
+	if err := e.SetWeights(weights, nil); err != nil {
 		return nil, err
 	}
 	return e, nil
@@ -105,7 +116,7 @@ func Bytes(neurons, synapses int, c Config) int64 {
 		perNeuron += 24
 	}
 	if c.STDP != nil {
-		perNeuron, perSynapse = perNeuron+40, perSynapse+8
+		perNeuron, perSynapse = perNeuron+40, perSynapse+4
 		if c.STDP.Kind == Rewarded {
 			perSynapse += 4
 		}

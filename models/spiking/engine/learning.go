@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/lesionlab/lesionlab/models/internal/kernel"
 )
@@ -53,10 +54,11 @@ func (e *Engine) eachFineRow(visit func(source int, targets []uint32, weights []
 
 // indexPlastic takes the present positive weights as the plastic ones, and brings them within bounds.
 func (e *Engine) indexPlastic() {
-	l, neurons := &e.learning, e.wiring.Neurons
+	l, neurons, longest := &e.learning, e.wiring.Neurons, 0
 	starts := zeroed(l.incoming.Starts, neurons+2)
 	l.startingSums = zeroed(l.startingSums, neurons)
 	e.eachFineRow(func(_ int, targets []uint32, weights []int32) {
+		longest = max(longest, len(targets))
 		for i, target := range targets {
 			if weights[i] > 0 {
 				weights[i] = min(weights[i], l.most)
@@ -68,16 +70,26 @@ func (e *Engine) indexPlastic() {
 	for i := 1; i < len(starts); i++ {
 		starts[i] += starts[i-1]
 	}
-	links := zeroed(l.incoming.Links, int(starts[neurons+1]))
+	incoming := kernel.Columns{Starts: starts, Links: zeroed(l.incoming.Links, int(starts[neurons+1])), SourceBits: bits.Len(uint(neurons))}
+	if incoming.SourceBits+bits.Len(uint(longest)) > 32 {
+		incoming.Sources, incoming.SourceBits = zeroed(l.incoming.Sources, len(incoming.Links)), 0
+	}
 	e.eachFineRow(func(source int, targets []uint32, weights []int32) {
 		for i, target := range targets {
 			if weights[i] > 0 {
-				links[starts[target+1]] = kernel.Link{Synapse: e.wiring.Starts[source] + uint32(i), Source: uint32(source)}
+				incoming.Put(starts[target+1], uint32(source), uint32(i))
 				starts[target+1]++
 			}
 		}
 	})
-	l.incoming, l.isIndexed = kernel.Columns{Starts: starts, Links: links}, true
+	l.incoming, l.isIndexed = incoming, true
+}
+
+// Borrow lets learning keep its index in memory that has room for the weights, until it is called
+// with nil. Learning then takes no memory of its own for each synapse.
+func (e *Engine) Borrow(memory []float32) {
+	l := &e.learning
+	l.incoming.Links, l.isIndexed, l.isEligible = kernel.View[uint32](memory), false, false
 }
 
 // learn pairs a step's spikes with the earlier ones. Those among them that are fine can learn, and
@@ -96,7 +108,7 @@ func (e *Engine) learn(fired, fine []uint32, stepsLeft int, isDelivering bool) {
 	if l.isEligible {
 		e.gatherEligibility(fired, fine, stepsLeft)
 	} else {
-		l.incoming.Potentiate(e.weights, fired, l.traces, l.up, l.most)
+		l.incoming.Potentiate(e.rows(), fired, l.traces, l.up, l.most)
 	}
 	for _, neuron := range fired {
 		l.traces[neuron] += 1 << traceBits
@@ -114,8 +126,9 @@ func (e *Engine) gatherEligibility(fired, fine []uint32, stepsLeft int) {
 		}
 	}
 	for _, target := range fired {
-		for _, link := range l.incoming.Links[l.incoming.Starts[target]:l.incoming.Starts[target+1]] {
-			l.eligibility[link.Synapse] += float32(up * float32(l.traces[link.Source]))
+		for i := l.incoming.Starts[target]; i < l.incoming.Starts[target+1]; i++ {
+			source, synapse := l.incoming.At(i, w.Starts)
+			l.eligibility[synapse] += float32(up * float32(l.traces[source]))
 		}
 	}
 }
@@ -127,9 +140,10 @@ func (e *Engine) Reward(r float64) {
 	if !l.isEligible || r == 0 || math.IsNaN(r) || math.IsInf(r, 0) {
 		return
 	}
-	for _, link := range l.incoming.Links {
-		weight := float64(e.weights[link.Synapse]) + float64(r*float64(l.eligibility[link.Synapse]))
-		e.weights[link.Synapse] = int32(math.RoundToEven(min(max(weight, 0), float64(l.most))))
+	for i := range uint32(len(l.incoming.Links)) {
+		_, synapse := l.incoming.At(i, e.wiring.Starts)
+		weight := float64(e.weights[synapse]) + float64(r*float64(l.eligibility[synapse]))
+		e.weights[synapse] = int32(math.RoundToEven(min(max(weight, 0), float64(l.most))))
 	}
 	l.isEligible = false
 	e.finishLearning()

@@ -116,3 +116,18 @@ func TestSequenceIsReplayedCompressed(t *testing.T) {
 		t.Errorf("the first spikes are at %v, want them in order and the last at 8", firsts)
 	}
 }
+
+// With this many neurons, the index of learning has no room for a place in so long a row.
+func TestAHubInALargeNetworkLearns(t *testing.T) {
+	const neurons, last = 1 << 16, 1<<16 - 1
+	var synapses []synapse
+	for target := range last {
+		synapses = append(synapses, synapse{last, target, 0.25})
+	}
+	e, spikes := build(t, wire(neurons, 0, synapses...), Config{STDP: &STDPSettings{Normalise: new(false)}}), encode.NewTrains(neurons, 6)
+	spikes.Set(0, last)
+	spikes.Set(5, last-1)
+	force(t, e, spikes)
+	near(t, "the paired weight", weightsOf(e)[last-1], 0.25+*e.config.STDP.Potentiation*math.Exp(-0.5), 1e-6)
+	near(t, "another weight", weightsOf(e)[0], 0.25, 0)
+}

@@ -67,6 +67,10 @@ func (e *Engine) SetWeights(weights []float32, lost []uint32) error {
 	return nil
 }
 
+// Spare gives up the weights and returns their memory. The engine cannot run until SetWeights, which
+// may be given this very slice.
+func (e *Engine) Spare() []float32 { return kernel.View[float32](e.weights) }
+
 // checkRange refuses weights that could overflow, even if every source fired at once.
 func (e *Engine) checkRange(weights []float32) error {
 	w, threshold := e.wiring, e.config.Neuron.Threshold

@@ -42,8 +42,7 @@ func (in *Input) brain(rates []float64) *results.Brain {
 		}
 	}
 	if in.Wiring != nil {
-		brain.Links, brain.Learnt = in.links()
-		brain.InputLost = in.inputLost(places, len(shown))
+		in.addSynapses(brain, places)
 	}
 	return brain
 }
@@ -98,89 +97,3 @@ func fieldOf(values []float64) results.Field {
 	return field
 }
 
-func (in *Input) healthy() []float32 {
-	if in.Healthy == nil {
-		return in.Wiring.Weights
-	}
-	return in.Healthy
-}
-
-// links returns the synapses between neurons that learning changed most or, if it changed none, the
-// strongest. Those that the lesion removed are left out, so that conditions can be compared.
-func (in *Input) links() (links []results.Link, learnt bool) {
-	wiring, weights := in.Wiring, in.healthy()
-	between := wiring.Starts[wiring.Neurons]
-	learnt = !slices.Equal(weights[:between], wiring.Weights[:between])
-	type candidate struct {
-		source, synapse uint32
-		value, size     float32
-	}
-	var best []candidate
-	var least float32
-	trim := func() {
-		slices.SortStableFunc(best, func(a, b candidate) int { return cmp.Compare(b.size, a.size) })
-		if len(best) >= maxLinks {
-			best, least = best[:maxLinks], best[maxLinks-1].size
-		}
-	}
-	for source := range uint32(wiring.Neurons) {
-		for synapse := wiring.Starts[source]; synapse < wiring.Starts[source+1]; synapse++ {
-			value := weights[synapse]
-			if learnt {
-				value -= wiring.Weights[synapse]
-			}
-			if size := float32(math.Abs(float64(value))); size > least {
-				if best = append(best, candidate{source, synapse, value, size}); len(best) == 2*maxLinks {
-					trim()
-				}
-			}
-		}
-	}
-	trim()
-	lost := in.isLost()
-	for _, c := range best {
-		target := wiring.Targets[c.synapse]
-		if cut := in.Lesioned != nil && in.Lesioned[c.synapse] == 0 && weights[c.synapse] != 0; !cut && !lost[c.source] && !lost[target] {
-			links = append(links, results.Link{From: in.position(int(c.source)), To: in.position(int(target)), Value: short(float64(c.value))})
-		}
-	}
-	return links, learnt
-}
-
-// isLost has an item for each source.
-func (in *Input) isLost() []bool {
-	lost := make([]bool, in.Wiring.Neurons+in.Wiring.Inputs)
-	for _, neuron := range in.Lost {
-		lost[neuron] = true
-	}
-	return lost
-}
-
-// inputLost compares the summed sizes of each shown neuron's incoming weights. It is absent if none
-// has lost any.
-func (in *Input) inputLost(places []int32, shown int) results.Field {
-	wiring, healthy, lesioned, lost := in.Wiring, in.healthy(), in.Lesioned, in.isLost()
-	if lesioned == nil {
-		lesioned = healthy
-	}
-	before, after := make([]float64, shown), make([]float64, shown)
-	for source, isLost := range lost {
-		for synapse := wiring.Starts[source]; synapse < wiring.Starts[source+1]; synapse++ {
-			if place := places[wiring.Targets[synapse]]; place >= 0 {
-				if before[place] += math.Abs(float64(healthy[synapse])); !isLost {
-					after[place] += math.Abs(float64(lesioned[synapse]))
-				}
-			}
-		}
-	}
-	shares := make([]float64, shown)
-	for place := range shares {
-		if after[place] < before[place] {
-			shares[place] = 1 - after[place]/before[place]
-		}
-	}
-	if slices.Max(shares) == 0 {
-		return results.Field{}
-	}
-	return fieldOf(shares)
-}

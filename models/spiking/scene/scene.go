@@ -29,10 +29,11 @@ type Input struct {
 	Caption string
 	// SecondsPerStep is 0 if steps have no stated length.
 	SecondsPerStep float64
-	// Wiring has the untrained weights. Healthy has those after learning and Lesioned those after
-	// damage; nil stands for no change.
-	Wiring            *engine.Wiring
-	Healthy, Lesioned []float32
+	// Wiring's weights are not used. Learnt has those after learning and Lesioned those after damage;
+	// none stands for no change. What one function returns lasts until the other is called.
+	Wiring              *engine.Wiring
+	Learnt              []float32
+	Untrained, Lesioned func() []float32
 	// Lost lists the neurons that were removed.
 	Lost []uint32
 	// Positions is nil for a network without a shape. Space names their coordinates, which are a

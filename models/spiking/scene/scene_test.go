@@ -26,7 +26,8 @@ func activity(neurons int, steps ...[]uint32) *engine.Activity {
 func small() *scene.Input {
 	return &scene.Input{
 		SecondsPerStep: 0.5, Space: "talairach",
-		Wiring:    &engine.Wiring{Neurons: 4, Inputs: 1, Starts: []uint32{0, 2, 3, 3, 4, 5}, Targets: []uint32{1, 2, 2, 2, 0}, Weights: []float32{1, 2, -3, 0.5, 9}},
+		Wiring:    &engine.Wiring{Neurons: 4, Inputs: 1, Starts: []uint32{0, 2, 3, 3, 4, 5}, Targets: []uint32{1, 2, 2, 2, 0}},
+		Untrained: func() []float32 { return []float32{1, 2, -3, 0.5, 9} },
 		Positions: [][3]float32{{0}, {1}, {2}, {3}}, Sites: []int{0, 0}, SiteNames: []string{"Cz", "Cz"},
 		Regions: []int{1, 1, -1, 1}, RegionNames: []string{"empty", "cortex"},
 		Samples: []*engine.Activity{activity(4, []uint32{0, 1}, []uint32{0}, []uint32{0, 1}, []uint32{0, 1})},
@@ -61,7 +62,7 @@ func TestActivityWorkedByHand(t *testing.T) {
 
 func TestLearningAndLesionWorkedByHand(t *testing.T) {
 	in := small()
-	in.Healthy, in.Lesioned, in.Lost = []float32{0.5, 3, -3, 2, 9}, []float32{0.5, 0, -3, 2, 9}, []uint32{3}
+	in.Learnt, in.Lesioned, in.Lost = []float32{0.5, 3, -3, 2, 9}, func() []float32 { return []float32{0.5, 0, -3, 2, 9} }, []uint32{3}
 	b := scene.Build(in).Brain
 	equal(t, "learnt", b.Learnt, true)
 	equal(t, "surviving changes", b.Links, []results.Link{{To: [3]float32{1}, Value: -0.5}})
@@ -91,7 +92,7 @@ func TestLargeNetworkIsSampledAndItsPlantedStatesAreFound(t *testing.T) {
 	const side, neurons, steps = 115, 115 * 115 * 115, 2000
 	random := rand.New(rand.NewPCG(1, 2))
 	wiring := &engine.Wiring{Neurons: neurons, Starts: []uint32{0}}
-	in := &scene.Input{Wiring: wiring, Probes: []int{0, 1, 2}, Traces: make([][]float32, 3)}
+	in := &scene.Input{Wiring: wiring, Untrained: func() []float32 { return wiring.Weights }, Probes: []int{0, 1, 2}, Traces: make([][]float32, 3)}
 	for i := range neurons {
 		in.Positions = append(in.Positions, [3]float32{float32(i % side), float32(i / side % side), float32(i / side / side)})
 		wiring.Starts, wiring.Targets = append(wiring.Starts, uint32(i+1)), append(wiring.Targets, uint32((i+1)%neurons))

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/internal/expect"
 	"github.com/lesionlab/lesionlab/models/random"
@@ -37,8 +39,51 @@ func TestFindsARepeatingPattern(t *testing.T) {
 	t.Logf("%g successes averaged a latency of %.2f ms and %.0f strong weights", successes, latency/successes, strong/successes)
 }
 
-func strongAmong(weights []float32) int {
-	return len(slices.DeleteFunc(weights, func(weight float32) bool { return weight <= 0.9 }))
+// An independent implementation learnt throughout and was judged on the last 50 s of 150. All 7 runs
+// succeeded, with latencies of 4.7–5.9 ms, the last false alarm near 10 s and about 290 strong weights.
+// That takes a pattern from the very first block, whose rates are still uniform. The default, from
+// settled rates, gives about 6.5 ms and 270. The tolerances are two standard errors of the difference.
+func TestLearningTakesTheKnownCourse(t *testing.T) {
+	s := &DetectSettings{}
+	expect.Must(t, s.Resolve())
+	const judgedFrom, blocks = 100 * blocksPerSecond, 150 * blocksPerSecond
+	var latencies, lastAlarms, strong []float64
+	for run := range 7 {
+		source := random.Replicate(1, run)
+		input := newStimulus(s, newBackground(1000, source.Stream(forPattern)).block(nil, 0), source)
+		neuron := newSTDPNeuron(slices.Repeat([]float64{startingWeight}, s.Inputs))
+		neuron.startLearning(nil)
+		var present []bool
+		var judged []int
+		var block engine.Activity
+		lastAlarm, scores := 0, make([]float64, 4)
+		for number := range blocks {
+			block.Fired, block.Ends = block.Fired[:0], block.Ends[:0]
+			present = append(present, input.next(&block))
+			for _, tick := range neuron.listen(&block, nil, nil) {
+				if !present[number] {
+					lastAlarm = tick
+				}
+				if number >= judgedFrom {
+					judged = append(judged, tick-judgedFrom*blockTicks)
+				}
+			}
+		}
+		if judge(judged, present[judgedFrom:], scores); scores[successMetric] != 1 || strongAmong(neuron.weights[1000:]) > 0 {
+			t.Errorf("run %d scores %.3g, with %d strong weights outside the pattern", run, scores, strongAmong(neuron.weights[1000:]))
+		}
+		latencies, lastAlarms = append(latencies, scores[latencyMetric]), append(lastAlarms, milliseconds(lastAlarm)/1000)
+		strong = append(strong, float64(strongAmong(neuron.weights)))
+	}
+	t.Logf("latencies %.2g, last false alarms %.3g, strong weights %g", latencies, lastAlarms, strong)
+	slices.Sort(lastAlarms)
+	expect.Near(t, "mean latency", stat.Mean(latencies, nil), 5.3, 0.9)
+	expect.Near(t, "mean strong weights", stat.Mean(strong, nil), 290, 20)
+	expect.Near(t, "median time of the last false alarm", lastAlarms[3], 9.5, 1)
+}
+
+func strongAmong[T float32 | float64](weights []T) int {
+	return len(slices.DeleteFunc(slices.Clone(weights), func(weight T) bool { return weight <= 0.9 }))
 }
 
 func TestOnlyRepetitionSetsThePatternApart(t *testing.T) {

@@ -52,10 +52,13 @@ func accuracy(t *testing.T, s Settings, inputs, spikes, runs int) (mean float64)
 // An independent implementation's runs scored 0.88–0.93 in batches, and 0.70–0.91 incrementally.
 // Dense input must do as well as the least of them, with the same settings.
 func TestClassifiesJitteredTemplates(t *testing.T) {
-	for mode, least := range map[string]float64{"batch": 0.88, "incremental": 0.70} {
-		for _, c := range []struct{ inputs, spikes, runs int }{{200, 1, 3}, {150, 20, 1}, {1500, 5, 1}} {
-			if got := accuracy(t, Settings{Mode: mode}, c.inputs, c.spikes, c.runs); got < least {
-				t.Errorf("%s, %+v: the accuracy is %.3f, want at least %g", mode, c, got, least)
+	for mode, known := range map[string][2]float64{"batch": {0.88, 0.93}, "incremental": {0.70, 0.91}} {
+		if got := accuracy(t, Settings{Mode: mode}, 200, 1, 10); got < known[0] || got > known[1] {
+			t.Errorf("%s: the mean accuracy is %.3f, want %g to %g", mode, got, known[0], known[1])
+		}
+		for _, c := range []struct{ inputs, spikes int }{{150, 20}, {1500, 5}} {
+			if got := accuracy(t, Settings{Mode: mode}, c.inputs, c.spikes, 1); got < known[0] {
+				t.Errorf("%s, %+v: the accuracy is %.3f, want at least %g", mode, c, got, known[0])
 			}
 		}
 	}

@@ -104,23 +104,30 @@ func TestScales(t *testing.T) {
 	}
 }
 
-// The same equations in NumPy, with currents by convolution and the rule summed over pairs,
-// succeeded in 251 of 300 runs. The tolerance is two standard errors of the difference.
+// An independent implementation succeeded in 48 of 50 runs, after a median of 60 epochs. That share
+// depends on the input pattern, so it must lie among those of several. Over 300 patterns the same
+// equations in NumPy succeeded 251 times.
 func TestLearnsFiveSpikeTimes(t *testing.T) {
-	var epochs []int
-	const runs = 200
-	for run := range runs {
-		stream := streamOf(run)
+	const patterns, runs = 10, 50
+	var successes, epochs []int
+	for number := range patterns {
+		stream, before := streamOf(number), len(epochs)
 		lesson := Lesson{Pattern{activityOf(randomTrains(200, 1, 2000, &stream), 2000), 1}, []int{330, 660, 990, 1320, 1650}, 10, 0.1}
-		var neuron Neuron
-		for range 200 {
-			neuron.Weights = append(neuron.Weights, StartingWeight*stream.Float64())
+		for range runs {
+			var neuron Neuron
+			for range 200 {
+				neuron.Weights = append(neuron.Weights, StartingWeight*stream.Float64())
+			}
+			if used, learnt := neuron.Teach(t.Context(), lesson, 200); learnt {
+				epochs = append(epochs, used)
+			}
 		}
-		if used, learnt := neuron.Teach(t.Context(), lesson, 200); learnt {
-			epochs = append(epochs, used)
-		}
+		successes = append(successes, len(epochs)-before)
+	}
+	if slices.Min(successes) > 48 || slices.Max(successes) < 48 {
+		t.Errorf("the patterns are learnt in %v of %d runs", successes, runs)
 	}
 	slices.Sort(epochs)
-	expect.Near(t, "share of runs that succeed", float64(len(epochs))/runs, 251.0/300, 0.07)
-	expect.Near(t, "median epochs", float64(epochs[runs/2]), 60, 10)
+	expect.Near(t, "share of runs that succeed", float64(len(epochs))/(patterns*runs), 251.0/300, 0.07)
+	expect.Near(t, "median epochs", float64(epochs[patterns*runs/2]), 60, 10)
 }

@@ -156,9 +156,17 @@ func addAndDepress() {
 
 // potentiate can fetch the next column's weights, which lie anywhere, while it raises those of one.
 func potentiate(name string, fetches bool) {
-	declare(name, "func(weights *int32, sources *uint32, count int, starts, links *uint32, traces *int32, rate, most int64, last int)")
+	declare(name, "func(weights *int32, sources *uint32, count int, starts, links, rowStarts *uint32, traces *int32, rate, most int64, last, sourceBits int)")
 	weights, links, traces, rate, most := argument("weights"), argument("links"), argument("traces"), argument("rate"), argument("most")
-	eachRow([]reg.Register{links}, 8, func(from, to reg.GPVirtual) {
+	rowStarts, sourceBits := argument("rowStarts"), argument("sourceBits")
+	follow := func(link reg.GPVirtual) (source reg.GPVirtual, weight operand.Mem) {
+		source, synapse := build.GP64(), load32(indexed(links, link, 4, 0))
+		build.BZHIQ(sourceBits, synapse, source)
+		build.SHRXQ(sourceBits, synapse, synapse)
+		build.ADDL(indexed(rowStarts, source, 4, 0), synapse.As32())
+		return source, indexed(weights, synapse, 4, 0)
+	}
+	eachRow([]reg.Register{links}, 4, func(from, to reg.GPVirtual) {
 		later := build.GP64()
 		if fetches {
 			build.MOVQ(from, later)
@@ -171,11 +179,12 @@ func potentiate(name string, fetches bool) {
 			if fetches {
 				build.CMPQ(later, onStack("last"))
 				build.CMOVQGT(onStack("last"), later)
-				build.PREFETCHT0(indexed(weights, load32(indexed(links, later, 8, 0)), 4, 0))
+				_, ahead := follow(later)
+				build.PREFETCHT0(ahead)
 				build.INCQ(later)
 			}
-			place := indexed(weights, load32(indexed(links, from, 8, 0)), 4, 0)
-			weight := change(traces, rate, load32(indexed(links, from, 8, 4)))
+			source, place := follow(from)
+			weight := change(traces, rate, source)
 			build.ADDQ(load32(place), weight)
 			build.CMPQ(weight, most)
 			build.CMOVQGT(most, weight)
