@@ -31,9 +31,9 @@ func (r Rows) addAndDepressVector(values []int32, sources []uint32, traces []int
 }
 
 func (c *Columns) potentiateVector(r Rows, targets []uint32, traces []int32, rate int64, most int32) {
-	potentiate := potentiateAVX2
-	if len(r.Weights) > cachedWeights {
-		potentiate = potentiateFetchingAVX2
+	potentiate, lookup := potentiateAVX2, c.Sources
+	if c.Sources == nil {
+		potentiate, lookup = potentiatePackedAVX2, r.Starts
 	}
-	potentiate(&r.Weights[0], &targets[0], len(targets), &c.Starts[0], &c.Links[0], &r.Starts[0], &traces[0], rate, int64(most), len(c.Links)-1, c.SourceBits)
+	potentiate(&r.Weights[0], &targets[0], len(targets), &c.Starts[0], &c.Links[0], &lookup[0], &traces[0], rate, int64(most), len(c.Links)-1, c.sourceBits)
 }

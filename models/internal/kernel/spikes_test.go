@@ -26,7 +26,7 @@ func TestNeuronKernelsMatchTheirTwins(t *testing.T) {
 func TestSynapseKernelsMatchTheirTwins(t *testing.T) {
 	const neurons = 100
 	sameOnEveryLevel(t, func(r *rand.Rand) []int32 {
-		rows, columns := Rows{Starts: []uint32{0}}, Columns{Starts: []uint32{0}, SourceBits: 7}
+		rows, columns := Rows{Starts: []uint32{0}}, Columns{Starts: []uint32{0}, sourceBits: 7}
 		values, traces := make([]int32, neurons+BundleSize), make([]int32, neurons)
 		var fired []uint32
 		for source := range uint32(neurons) {
@@ -51,8 +51,13 @@ func TestSynapseKernelsMatchTheirTwins(t *testing.T) {
 		rows.AddFine(values, fired)
 		rows.AddAndDepress(values, fired, traces, r.Int64N(1<<37))
 		columns.Potentiate(rows, fired, traces, r.Int64N(1<<37), 1<<25)
-		many := append(make([]int32, 0, cachedWeights+1), rows.Weights...)
-		columns.Potentiate(Rows{Starts: rows.Starts, Weights: many[:cap(many)]}, fired, traces, r.Int64N(1<<37), 1<<25)
-		return append(append(values, rows.Weights...), many...)
+		listed := Columns{Starts: columns.Starts}
+		listed.Resize(len(columns.Links), rows.Starts)
+		for i := range uint32(len(columns.Links)) {
+			source, synapse := columns.At(i, rows.Starts)
+			listed.Put(i, source, synapse, rows.Starts)
+		}
+		listed.Potentiate(rows, fired, traces, r.Int64N(1<<37), 1<<25)
+		return append(values, rows.Weights...)
 	})
 }

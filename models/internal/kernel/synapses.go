@@ -1,5 +1,10 @@
 package kernel
 
+import (
+	"math/bits"
+	"slices"
+)
+
 const (
 	// FineBits is how many more fractional bits a plastic weight has than a potential.
 	FineBits = 9
@@ -62,34 +67,51 @@ func (r Rows) AddAndDepress(values []int32, sources []uint32, traces []int32, ra
 // Columns are some synapses of Rows, grouped by target.
 type Columns struct {
 	Starts []uint32
-	// A link has a synapse's source in its low SourceBits, and above them its place in that row. If
-	// some row is too long for that, SourceBits is 0 and the sources are in Sources.
+	// Links number the synapses, and Sources holds their sources. Without Sources, a link has the
+	// source in its low sourceBits, and above them the synapse's place in that row.
 	Links, Sources []uint32
-	SourceBits     int
+	sourceBits     int
+}
+
+// cachedWeights is about how many stay in cache.
+const cachedWeights = 1 << 19
+
+// Resize makes room for so many links among rows with these starts, in the memory that it has if it can.
+// Links are packed once memory counts for more than unpacking does, unless some row is too long.
+func (c *Columns) Resize(links int, rowStarts []uint32) {
+	var longest uint32
+	for source, end := range rowStarts[1:] {
+		longest = max(longest, end-rowStarts[source])
+	}
+	c.Links, c.sourceBits = slices.Grow(c.Links[:0], links)[:links], bits.Len(uint(len(rowStarts)))
+	if rowStarts[len(rowStarts)-1] > cachedWeights && c.sourceBits+bits.Len32(longest) <= 32 {
+		c.Sources = nil
+	} else {
+		c.Sources = slices.Grow(c.Sources[:0], max(links, 1))[:links]
+	}
 }
 
 // Put sets link i.
-func (c *Columns) Put(i, source, place uint32) {
+func (c *Columns) Put(i, source, synapse uint32, rowStarts []uint32) {
 	if c.Sources != nil {
-		c.Sources[i], source = source, 0
+		c.Links[i], c.Sources[i] = synapse, source
+	} else {
+		c.Links[i] = (synapse-rowStarts[source])<<c.sourceBits | source
 	}
-	c.Links[i] = place<<c.SourceBits | source
 }
 
-// At returns the source of link i, and its number among the synapses of rows with these starts.
+// At returns link i.
 func (c *Columns) At(i uint32, rowStarts []uint32) (source, synapse uint32) {
-	if source = c.Links[i] & (1<<c.SourceBits - 1); c.Sources != nil {
-		source = c.Sources[i]
+	if c.Sources != nil {
+		return c.Sources[i], c.Links[i]
 	}
-	return source, rowStarts[source] + c.Links[i]>>c.SourceBits
+	source = c.Links[i] & (1<<c.sourceBits - 1)
+	return source, rowStarts[source] + c.Links[i]>>c.sourceBits
 }
-
-// cachedWeights is about how many stay in cache. Fetching fewer ahead costs more than it saves.
-const cachedWeights = 1 << 19
 
 // Potentiate raises the targets' weights, none negative, by its source's trace times the rate, stopping at most.
 func (c *Columns) Potentiate(r Rows, targets []uint32, traces []int32, rate int64, most int32) {
-	if active != portable && len(targets) > 0 && len(c.Links) > 0 && c.Sources == nil {
+	if active != portable && len(targets) > 0 && len(c.Links) > 0 {
 		c.potentiateVector(r, targets, traces, rate, most)
 		return
 	}

@@ -153,10 +153,10 @@ func addFineRowsAVX2(values *int32, sources *uint32, count int, starts *uint32, 
 func addAndDepressAVX2(values *int32, sources *uint32, count int, starts *uint32, targets *uint32, weights *int32, traces *int32, rate int64)
 
 //go:noescape
-func potentiateAVX2(weights *int32, sources *uint32, count int, starts *uint32, links *uint32, rowStarts *uint32, traces *int32, rate int64, most int64, last int, sourceBits int)
+func potentiateAVX2(weights *int32, sources *uint32, count int, starts *uint32, links *uint32, lookup *uint32, traces *int32, rate int64, most int64, last int, sourceBits int)
 
 //go:noescape
-func potentiateFetchingAVX2(weights *int32, sources *uint32, count int, starts *uint32, links *uint32, rowStarts *uint32, traces *int32, rate int64, most int64, last int, sourceBits int)
+func potentiatePackedAVX2(weights *int32, sources *uint32, count int, starts *uint32, links *uint32, lookup *uint32, traces *int32, rate int64, most int64, last int, sourceBits int)
 
 //go:noescape
 func settleSmallAVX512(slots *byte, states *uint64, count int, nearest *int, known *uint64, knownFields *int16, steps *int16, firstOrder *byte, lastOrder *byte) (unsettled uint64)

@@ -4800,56 +4800,58 @@ oneDone:
 	JNZ  source
 	RET
 
-// func potentiateAVX2(weights *int32, sources *uint32, count int, starts *uint32, links *uint32, rowStarts *uint32, traces *int32, rate int64, most int64, last int, sourceBits int)
-// Requires: BMI2, CMOV, MMX+
+// func potentiateAVX2(weights *int32, sources *uint32, count int, starts *uint32, links *uint32, lookup *uint32, traces *int32, rate int64, most int64, last int, sourceBits int)
+// Requires: CMOV, MMX+
 TEXT ·potentiateAVX2(SB), NOSPLIT, $0-88
 	MOVQ weights+0(FP), AX
 	MOVQ links+32(FP), CX
 	MOVQ traces+48(FP), DX
 	MOVQ rate+56(FP), BX
 	MOVQ most+64(FP), SI
-	MOVQ rowStarts+40(FP), DI
+	MOVQ lookup+40(FP), DI
 	MOVQ sourceBits+80(FP), R8
 
 source:
-	MOVQ       sources+8(FP), R9
-	MOVQ       starts+24(FP), R10
+	MOVQ       sources+8(FP), R8
+	MOVQ       starts+24(FP), R9
 	CMPQ       count+16(FP), $0x30
 	JLE        fetched
-	MOVL       192(R9), R11
-	PREFETCHT0 (R10)(R11*4)
-	MOVL       64(R9), R11
-	MOVL       (R10)(R11*4), R11
-	PREFETCHT0 (CX)(R11*4)
-	PREFETCHT0 64(CX)(R11*4)
-	PREFETCHT0 128(CX)(R11*4)
-	PREFETCHT0 192(CX)(R11*4)
+	MOVL       192(R8), R10
+	PREFETCHT0 (R9)(R10*4)
+	MOVL       64(R8), R10
+	MOVL       (R9)(R10*4), R10
+	PREFETCHT0 (CX)(R10*4)
+	PREFETCHT0 64(CX)(R10*4)
+	PREFETCHT0 128(CX)(R10*4)
+	PREFETCHT0 192(CX)(R10*4)
+	PREFETCHT0 (DI)(R10*4)
+	PREFETCHT0 64(DI)(R10*4)
+	PREFETCHT0 128(DI)(R10*4)
+	PREFETCHT0 192(DI)(R10*4)
 
 fetched:
-	MOVL (R9), R9
+	MOVL (R8), R8
 	ADDQ $0x04, sources+8(FP)
-	MOVL (R10)(R9*4), R11
-	MOVL 4(R10)(R9*4), R9
-	LEAQ -1(R9), R9
-	CMPQ R11, R9
+	MOVL (R9)(R8*4), R10
+	MOVL 4(R9)(R8*4), R8
+	LEAQ -1(R8), R8
+	CMPQ R10, R8
 	JG   oneDone
 
 one:
-	MOVL    (CX)(R11*4), R12
-	BZHIQ   R8, R12, R10
-	SHRXQ   R8, R12, R12
-	ADDL    (DI)(R10*4), R12
-	MOVL    (DX)(R10*4), R10
-	IMULQ   BX, R10
-	ADDQ    $0x08000000, R10
-	SHRQ    $0x1c, R10
-	MOVL    (AX)(R12*4), R13
-	ADDQ    R13, R10
-	CMPQ    R10, SI
-	CMOVQGT SI, R10
-	MOVL    R10, (AX)(R12*4)
-	ADDQ    $0x00000001, R11
-	CMPQ    R11, R9
+	MOVL    (CX)(R10*4), R11
+	MOVL    (DI)(R10*4), R9
+	MOVL    (DX)(R9*4), R9
+	IMULQ   BX, R9
+	ADDQ    $0x08000000, R9
+	SHRQ    $0x1c, R9
+	MOVL    (AX)(R11*4), R12
+	ADDQ    R12, R9
+	CMPQ    R9, SI
+	CMOVQGT SI, R9
+	MOVL    R9, (AX)(R11*4)
+	ADDQ    $0x00000001, R10
+	CMPQ    R10, R8
 	JLE     one
 
 oneDone:
@@ -4857,15 +4859,15 @@ oneDone:
 	JNZ  source
 	RET
 
-// func potentiateFetchingAVX2(weights *int32, sources *uint32, count int, starts *uint32, links *uint32, rowStarts *uint32, traces *int32, rate int64, most int64, last int, sourceBits int)
+// func potentiatePackedAVX2(weights *int32, sources *uint32, count int, starts *uint32, links *uint32, lookup *uint32, traces *int32, rate int64, most int64, last int, sourceBits int)
 // Requires: BMI2, CMOV, MMX+
-TEXT ·potentiateFetchingAVX2(SB), NOSPLIT, $0-88
+TEXT ·potentiatePackedAVX2(SB), NOSPLIT, $0-88
 	MOVQ weights+0(FP), AX
 	MOVQ links+32(FP), CX
 	MOVQ traces+48(FP), DX
 	MOVQ rate+56(FP), BX
 	MOVQ most+64(FP), SI
-	MOVQ rowStarts+40(FP), DI
+	MOVQ lookup+40(FP), DI
 	MOVQ sourceBits+80(FP), R8
 
 source:

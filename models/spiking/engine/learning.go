@@ -2,7 +2,6 @@ package engine
 
 import (
 	"math"
-	"math/bits"
 
 	"github.com/lesionlab/lesionlab/models/internal/kernel"
 )
@@ -54,11 +53,10 @@ func (e *Engine) eachFineRow(visit func(source int, targets []uint32, weights []
 
 // indexPlastic takes the present positive weights as the plastic ones, and brings them within bounds.
 func (e *Engine) indexPlastic() {
-	l, neurons, longest := &e.learning, e.wiring.Neurons, 0
+	l, neurons := &e.learning, e.wiring.Neurons
 	starts := zeroed(l.incoming.Starts, neurons+2)
 	l.startingSums = zeroed(l.startingSums, neurons)
 	e.eachFineRow(func(_ int, targets []uint32, weights []int32) {
-		longest = max(longest, len(targets))
 		for i, target := range targets {
 			if weights[i] > 0 {
 				weights[i] = min(weights[i], l.most)
@@ -70,19 +68,16 @@ func (e *Engine) indexPlastic() {
 	for i := 1; i < len(starts); i++ {
 		starts[i] += starts[i-1]
 	}
-	incoming := kernel.Columns{Starts: starts, Links: zeroed(l.incoming.Links, int(starts[neurons+1])), SourceBits: bits.Len(uint(neurons))}
-	if incoming.SourceBits+bits.Len(uint(longest)) > 32 {
-		incoming.Sources, incoming.SourceBits = zeroed(l.incoming.Sources, len(incoming.Links)), 0
-	}
+	l.incoming.Resize(int(starts[neurons+1]), e.wiring.Starts)
 	e.eachFineRow(func(source int, targets []uint32, weights []int32) {
 		for i, target := range targets {
 			if weights[i] > 0 {
-				incoming.Put(starts[target+1], uint32(source), uint32(i))
+				l.incoming.Put(starts[target+1], uint32(source), e.wiring.Starts[source]+uint32(i), e.wiring.Starts)
 				starts[target+1]++
 			}
 		}
 	})
-	l.incoming, l.isIndexed = incoming, true
+	l.incoming.Starts, l.isIndexed = starts, true
 }
 
 // Borrow lets learning keep its index in memory that has room for the weights, until it is called

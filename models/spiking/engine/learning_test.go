@@ -117,17 +117,26 @@ func TestSequenceIsReplayedCompressed(t *testing.T) {
 	}
 }
 
-// With this many neurons, the index of learning has no room for a place in so long a row.
-func TestAHubInALargeNetworkLearns(t *testing.T) {
-	const neurons, last = 1 << 16, 1<<16 - 1
-	var synapses []synapse
-	for target := range last {
-		synapses = append(synapses, synapse{last, target, 0.25})
+// The index of learning packs the links of a large network, unless a row is as long as the second hub's.
+func TestHubsInALargeNetworkLearn(t *testing.T) {
+	const neurons, hub = 1 << 20, 1<<20 - 1
+	for _, reach := range []int{2047, 5000} {
+		var synapses []synapse
+		for source := range hub {
+			synapses = append(synapses, synapse{source, source + 1, 0.25})
+		}
+		for target := range reach {
+			synapses = append(synapses, synapse{hub, target, 0.25})
+		}
+		c := Config{STDP: &STDPSettings{Potentiation: new(0.001), Normalise: new(false)}}
+		e, spikes := build(t, wire(neurons, 0, synapses...), c), encode.NewTrains(neurons, 6)
+		spikes.Set(0, hub)
+		spikes.Set(5, reach-1)
+		force(t, e, spikes)
+		if isPacked := e.learning.incoming.Sources == nil; isPacked != (reach < 2048) {
+			t.Errorf("with a row of %d, packing is %t", reach, isPacked)
+		}
+		near(t, "the paired weight", weightsOf(e)[hub+reach-1], 0.25+0.001*math.Exp(-0.5), 1e-6)
+		near(t, "another weight", weightsOf(e)[hub], 0.25, 0)
 	}
-	e, spikes := build(t, wire(neurons, 0, synapses...), Config{STDP: &STDPSettings{Normalise: new(false)}}), encode.NewTrains(neurons, 6)
-	spikes.Set(0, last)
-	spikes.Set(5, last-1)
-	force(t, e, spikes)
-	near(t, "the paired weight", weightsOf(e)[last-1], 0.25+*e.config.STDP.Potentiation*math.Exp(-0.5), 1e-6)
-	near(t, "another weight", weightsOf(e)[0], 0.25, 0)
 }

@@ -15,7 +15,7 @@ func spikeKernels() {
 	addRows("addFineRowsAVX2", fineBits)
 	addAndDepress()
 	potentiate("potentiateAVX2", false)
-	potentiate("potentiateFetchingAVX2", true)
+	potentiate("potentiatePackedAVX2", true)
 }
 
 func broadcastArgument(name string) reg.VecVirtual {

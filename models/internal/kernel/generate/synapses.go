@@ -64,9 +64,9 @@ func addBundles() {
 }
 
 // eachRow runs body for the synapses from one index up to another, for each listed source. It
-// fetches the start of a later row from each of the arrays, whose items take so many bytes. The
+// fetches the start of a later row from each of the arrays. The
 // list is followed on the stack, which leaves the registers to body.
-func eachRow(arrays []reg.Register, bytes uint8, body func(from, to reg.GPVirtual)) {
+func eachRow(arrays []reg.Register, body func(from, to reg.GPVirtual)) {
 	const ahead = 16
 	count := onStack("count")
 	build.Label("source")
@@ -76,8 +76,8 @@ func eachRow(arrays []reg.Register, bytes uint8, body func(from, to reg.GPVirtua
 	build.PREFETCHT0(indexed(starts, load32(at(sources, 4*3*ahead)), 4, 0))
 	later := load32(indexed(starts, load32(at(sources, 4*ahead)), 4, 0))
 	for _, array := range arrays {
-		for offset := 0; offset <= 48*int(bytes); offset += line {
-			build.PREFETCHT0(indexed(array, later, bytes, offset))
+		for offset := 0; offset <= 48*4; offset += line {
+			build.PREFETCHT0(indexed(array, later, 4, offset))
 		}
 	}
 	build.Label("fetched")
@@ -105,7 +105,7 @@ func inGroups(label string, size int, from, to reg.GPVirtual, body func()) {
 func addRows(name string, fine int) {
 	declare(name, "func(values *int32, sources *uint32, count int, starts, targets *uint32, weights *int32)")
 	values, targets, weights := argument("values"), argument("targets"), argument("weights")
-	eachRow([]reg.Register{targets, weights}, 4, func(from, to reg.GPVirtual) {
+	eachRow([]reg.Register{targets, weights}, func(from, to reg.GPVirtual) {
 		add := func(i int) {
 			weight := load32(indexed(weights, from, 4, 4*i))
 			if fine > 0 {
@@ -136,7 +136,7 @@ func addAndDepress() {
 	declare("addAndDepressAVX2", "func(values *int32, sources *uint32, count int, starts, targets *uint32, weights, traces *int32, rate int64)")
 	values, targets, weights, traces, rate := argument("values"), argument("targets"), argument("weights"), argument("traces"), argument("rate")
 	zero := constant(0)
-	eachRow([]reg.Register{targets, weights}, 4, func(from, to reg.GPVirtual) {
+	eachRow([]reg.Register{targets, weights}, func(from, to reg.GPVirtual) {
 		inGroups("one", 1, from, to, func() {
 			target, weight, rounded := load32(indexed(targets, from, 4, 0)), build.GP64(), build.GP32()
 			build.MOVLQSX(indexed(weights, from, 4, 0), weight)
@@ -154,21 +154,29 @@ func addAndDepress() {
 	build.RET()
 }
 
-// potentiate can fetch the next column's weights, which lie anywhere, while it raises those of one.
-func potentiate(name string, fetches bool) {
-	declare(name, "func(weights *int32, sources *uint32, count int, starts, links, rowStarts *uint32, traces *int32, rate, most int64, last, sourceBits int)")
+// potentiate looks up each link's source or, if links are packed, the start of its row. Those networks
+// are large, so it then fetches the next column's weights, which lie anywhere, while it raises those of one.
+func potentiate(name string, packed bool) {
+	declare(name, "func(weights *int32, sources *uint32, count int, starts, links, lookup *uint32, traces *int32, rate, most int64, last, sourceBits int)")
 	weights, links, traces, rate, most := argument("weights"), argument("links"), argument("traces"), argument("rate"), argument("most")
-	rowStarts, sourceBits := argument("rowStarts"), argument("sourceBits")
+	lookup, sourceBits, streams := argument("lookup"), argument("sourceBits"), []reg.Register{links}
+	if !packed {
+		streams = append(streams, lookup)
+	}
 	follow := func(link reg.GPVirtual) (source reg.GPVirtual, weight operand.Mem) {
 		source, synapse := build.GP64(), load32(indexed(links, link, 4, 0))
-		build.BZHIQ(sourceBits, synapse, source)
-		build.SHRXQ(sourceBits, synapse, synapse)
-		build.ADDL(indexed(rowStarts, source, 4, 0), synapse.As32())
+		if packed {
+			build.BZHIQ(sourceBits, synapse, source)
+			build.SHRXQ(sourceBits, synapse, synapse)
+			build.ADDL(indexed(lookup, source, 4, 0), synapse.As32())
+		} else {
+			build.MOVL(indexed(lookup, link, 4, 0), source.As32())
+		}
 		return source, indexed(weights, synapse, 4, 0)
 	}
-	eachRow([]reg.Register{links}, 4, func(from, to reg.GPVirtual) {
+	eachRow(streams, func(from, to reg.GPVirtual) {
 		later := build.GP64()
-		if fetches {
+		if packed {
 			build.MOVQ(from, later)
 			build.CMPQ(onStack("count"), operand.U8(1))
 			build.JLE(operand.LabelRef("chosen"))
@@ -176,7 +184,7 @@ func potentiate(name string, fetches bool) {
 			build.Label("chosen")
 		}
 		inGroups("one", 1, from, to, func() {
-			if fetches {
+			if packed {
 				build.CMPQ(later, onStack("last"))
 				build.CMOVQGT(onStack("last"), later)
 				_, ahead := follow(later)
