@@ -17,12 +17,14 @@ import (
 	"github.com/lesionlab/lesionlab/models/recording"
 )
 
-// carryOver is how far another site's habits may move a probability. It was fixed before any was
-// measured, at half the standard error of a proportion among 25 people.
+// carryOver is how far another site's habits may move the probability from a minute of EEG. It was
+// fixed before any was measured, at half the standard error of a proportion among 25 people.
 const carryOver = 0.05
 
+const wirings = 5 // the study's replicates
+
 const carryOverStudy = `
-replicates: 1
+replicates: 5
 model: {kind: reservoir}
 task: {kind: classify, data: {cohort: home.csv, label: group, test: away.csv}, split: {permutations: 0}}
 `
@@ -152,7 +154,7 @@ func wantCarryOver(t *testing.T, home, away []participant) {
 	l.writeSite("home", home, plain)
 	l.writeSite("away", away, plain)
 	want, accuracy := l.externalScores(home[0].group)
-	if t.Logf("balanced accuracy %.3f", accuracy); len(want["main"]) != len(away) || slices.Max(want["main"])-slices.Min(want["main"]) < 6*carryOver {
+	if t.Logf("balanced accuracy %.3f", accuracy); len(want["main"]) != wirings*len(away) || slices.Max(want["main"])-slices.Min(want["main"]) < 6*carryOver {
 		t.Fatalf("%d people get the probabilities %v, which are too alike to show a change", len(away), want["main"])
 	}
 	for _, h := range habits {
@@ -172,7 +174,7 @@ func wantCarryOver(t *testing.T, home, away []participant) {
 	}
 	l.writeSite("away", away, habit{format: "edf", change: conformedTo(prepare.Settings{FirstSeconds: 8})})
 	short, accuracy := l.externalScores(home[0].group)
-	if t.Logf("from 8 s, balanced accuracy %.3f", accuracy); len(short["main"]) != len(away) || accuracy <= 0.5 {
+	if t.Logf("from 8 s, balanced accuracy %.3f", accuracy); len(short["main"]) != wirings*len(away) || accuracy <= 0.5 {
 		t.Errorf("recordings of 8 s get the probabilities %v, and balanced accuracy %g", short["main"], accuracy)
 	}
 }
@@ -182,7 +184,7 @@ func TestPredictionsCarryOverToAnotherSite(t *testing.T) {
 	var people []participant
 	for i := range 24 {
 		person := synthetic.Person{Seed: uint64(i), Slowing: 0.5 * float64(i%2)}
-		people = append(people, participant{[]string{"typical", "slowed"}[i%2], person.Rest(0, synthetic.Electrodes, 200, 20)})
+		people = append(people, participant{[]string{"typical", "slowed"}[i%2], person.Rest(0, synthetic.Electrodes, 200, 60)})
 	}
 	wantCarryOver(t, people[:16], people[16:])
 }

@@ -34,8 +34,9 @@ func wave(edge float32) results.Scene {
 	in.Sites, in.SiteNames, in.Wiring = []int{count - 1, count / 2}, []string{"Cz", markupName}, &engine.Wiring{Neurons: count, Starts: []uint32{0}}
 	for i := range count {
 		in.Wiring.Starts, in.Wiring.Targets = append(in.Wiring.Starts, uint32(i+1)), append(in.Wiring.Targets, uint32((i+1+i%2*12)%count))
-		in.Wiring.Weights, in.Healthy = append(in.Wiring.Weights, 1), append(in.Healthy, float32(random.IntN(200))/100)
+		in.Wiring.Weights, in.Learnt = append(in.Wiring.Weights, 1), append(in.Learnt, float32(random.IntN(200))/100)
 	}
+	in.Untrained = func() []float32 { return in.Wiring.Weights }
 	sample := &engine.Activity{Neurons: count}
 	in.Probes, in.Traces = []int{5}, make([][]float32, 1)
 	for step := range 400 {

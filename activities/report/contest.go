@@ -103,7 +103,7 @@ func (s *study) permutationSentence(test *results.Permutation, u unit) string {
 	if test == nil && s.Search != nil {
 		return "No permutation test was run, since each shuffle would have to repeat the search."
 	} else if test == nil {
-		return "No permutation test was run; task.split.permutations asks for one where the model allows it."
+		return "No permutation test was run; task.split.permutations asks for one."
 	}
 	text := fmt.Sprintf("With labels shuffled, %d of %s scored as high (p %s; 95th percentile %s).",
 		test.AsHigh, counted(test.Shuffles, "refitted validation"), pValue(&test.P), u.score(&test.Percentile95))

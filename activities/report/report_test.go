@@ -137,7 +137,7 @@ func decodePNG(t *testing.T, uri []byte) *image.Paletted {
 }
 
 func TestOutputChangesOnlyWithRevision(t *testing.T) {
-	golden := map[int]string{13: "edc46e1edf4836e065917dba2812bb60832b325191146e93f4b6f02f2ab0011e"}
+	golden := map[int]string{14: "0461903ce8a3a2cdefb2401f9af4c4e26bfd2864ec4b55a5fcdaba46a5b276db"}
 	digest := sha256.New()
 	all := shapes()
 	for _, name := range slices.Sorted(maps.Keys(all)) {

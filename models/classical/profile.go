@@ -29,7 +29,6 @@ func (m *model) fittingSeconds() float64 {
 
 func (m *model) Profile() family.Profile {
 	rows, width := m.cases.Rows(), len(m.names)
-	permutations := len(m.cases.Null(make([]float64, m.cases.Width())))
 	return family.Profile{
 		Methods: m.describe(), Metrics: m.cases.Metrics(), Cohort: m.cases, Networks: m.cases.Folds, Batch: 1,
 		Layout: damage.Layout{Synapses: width, Insensitive: "a classical method has no neurons"},
@@ -38,7 +37,7 @@ func (m *model) Profile() family.Profile {
 		// A checkpoint holds nothing, since fitting is quick.
 		SameWhenHealthy: true,
 		Seconds:         1e-8*float64(rows*width) + 1e-6*float64(rows),
-		TrainingSeconds: m.fittingSeconds() * float64(1+permutations),
+		TrainingSeconds: m.fittingSeconds() * float64(1+m.cases.Permutations()),
 		Bytes:           ridge.Bytes(rows, width, max(m.method.Penalty, ridge.LeastPenalty)) + int64(width)*int64(16*rows+m.cases.Folds*(24+8*m.cases.Outputs())),
 	}
 }

@@ -120,7 +120,7 @@ func (a *Adjustment) Rows(x ridge.Rows, covariates []Feature) ridge.Rows {
 	if a == nil {
 		return x
 	}
-	adjusted := ridge.Rows{Width: x.Width, Values: make([]float32, 0, len(x.Values))}
+	adjusted := ridge.Rows{Width: x.Width, Values: make([]float32, 0, len(x.Values)), Noise: x.Noise}
 	for row := range len(x.Values) / x.Width {
 		adjusted.Values = append(adjusted.Values, a.Row(x.Row(row), covariates, row)...)
 	}

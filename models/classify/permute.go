@@ -5,15 +5,19 @@ import (
 	"slices"
 
 	"github.com/lesionlab/lesionlab/models/random"
-	"github.com/lesionlab/lesionlab/models/settings"
 )
 
 var forPermutations = random.For("permutations")
 
 // PlanPermutations makes room for the permutation test, given roughly how long fitting all the
-// folds takes. A family that does not call it has no such test.
-func (c *Cases) PlanPermutations(seconds float64) {
-	const usual, budgetSeconds = 20, 1
+// folds takes. A family that calls neither it nor PlanRetraining has no such test.
+func (c *Cases) PlanPermutations(seconds float64) { c.planPermutations(20, seconds) }
+
+// PlanRetraining is PlanPermutations where each shuffle costs as much as the replicate's own training.
+func (c *Cases) PlanRetraining(seconds float64) { c.planPermutations(2, seconds) }
+
+func (c *Cases) planPermutations(usual, seconds float64) {
+	const budgetSeconds = 1
 	if c.split.Permutations != nil {
 		c.permutations = *c.split.Permutations
 	} else if c.split.Nested == nil {
@@ -21,13 +25,8 @@ func (c *Cases) PlanPermutations(seconds float64) {
 	}
 }
 
-// RefusePermutations is for a family or a setting whose fits are too slow to repeat.
-func (s *Split) RefusePermutations(why string) error {
-	if s.Permutations != nil && *s.Permutations > 0 {
-		return settings.Problemf("task.split.permutations", "do not apply, since %s", why)
-	}
-	return nil
-}
+// Permutations returns the number of shuffles in a replicate.
+func (c *Cases) Permutations() int { return c.permutations }
 
 // Null returns the place in a replicate's predictions for its headline scores under shuffled labels.
 func (c *Cases) Null(predictions []float64) []float64 {
@@ -36,17 +35,26 @@ func (c *Cases) Null(predictions []float64) []float64 {
 
 // Permute fills Null. For each shuffle it draws the folds and fits them all again.
 func (c *Cases) Permute(ctx context.Context, replicate random.Source, fit Fitter, predictions []float64) error {
-	own, scores := make([]float64, c.Width()), make([]float64, len(c.Metrics()))
-	for i := range c.permutations {
-		shuffled := c.shuffled(replicate.Part(i).Stream(forPermutations))
+	own := make([]float64, c.Width())
+	return c.PermuteBy(replicate, predictions, func(shuffled *Cases) ([]float64, error) {
 		folds := shuffled.DrawFolds(replicate)
-		for fold := range folds {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
+		for fold := 0; fold < len(folds) && ctx.Err() == nil; fold++ {
 			shuffled.PredictFold(folds, fold, shuffled.FitFold(folds, fold, fit), own)
 		}
-		shuffled.Score(own, scores)
+		return own, ctx.Err()
+	})
+}
+
+// PermuteBy is Permute for any way to get the out-of-fold predictions of shuffled cases.
+func (c *Cases) PermuteBy(replicate random.Source, predictions []float64, validate func(shuffled *Cases) ([]float64, error)) error {
+	scores := make([]float64, len(c.Metrics()))
+	for i := range c.permutations {
+		shuffled := c.shuffled(replicate.Part(i).Stream(forPermutations))
+		own, err := validate(shuffled)
+		if err != nil {
+			return err
+		}
+		shuffled.Score(own[:c.Width()], scores)
 		c.Null(predictions)[i] = scores[headlineMetric]
 	}
 	return nil

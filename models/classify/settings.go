@@ -39,7 +39,7 @@ type Split struct {
 	Group        string   `json:"group,omitempty" help:"A column, such as the site, whose rows stay together in one fold."`
 	LeaveOut     string   `json:"leave_out,omitempty" help:"Hold out one at a time, in place of folds: subject, run, or a column such as the site."`
 	Nearest      *Nearest `json:"nearest,omitempty" help:"Give each person a model of their own, trained on the people most like them."`
-	Permutations *int     `json:"permutations,omitempty" min:"0" max:"10000" help:"Validations with shuffled labels in each replicate, for the permutation test. By default 20, or fewer where they are slow."`
+	Permutations *int     `json:"permutations,omitempty" min:"0" max:"10000" help:"Validations with shuffled labels in each replicate, for the permutation test. By default 20, or 2 where each trains the networks again, and fewer where they are slow."`
 	Nested       *Nested  `json:"nested,omitempty" help:"Confines the study to one outer fold. A search sets it."`
 }
 

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/lesionlab/lesionlab/models/classify"
 	"github.com/lesionlab/lesionlab/models/damage"
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/random"
@@ -163,6 +164,22 @@ type Predictor interface {
 	// Predictions returns the out-of-fold predictions of a replicate of the batch in the last
 	// evaluation, as Cohort.Width numbers.
 	Predictions(replicate int) []float64
+}
+
+// Relabeller is a Model whose permutation test trains it again for each shuffle.
+type Relabeller interface {
+	// Labelled returns its cases, or nil if it has no need of that.
+	Labelled() *classify.Cases
+	// Relabel returns the same model on those cases with other labels.
+	Relabel(*classify.Cases) Model
+}
+
+// Retrainings returns how often a replicate is trained again for the permutation test.
+func Retrainings(m Model) int {
+	if r, ok := m.(Relabeller); ok && r.Labelled() != nil {
+		return r.Labelled().Permutations()
+	}
+	return 0
 }
 
 // Cohort is the cases that every replicate classifies. Since replicates share them, intervals

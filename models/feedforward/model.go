@@ -58,7 +58,23 @@ func (d *design) Build(inputs []*dataset.Table) (family.Model, error) {
 	if d.network.Rule != regression && !d.network.imported() {
 		m.healthy.curve = logSpaced(d.network.Epochs)
 	}
+	if cases := m.Labelled(); cases != nil {
+		cases.PlanRetraining(m.Profile().TrainingSeconds)
+	}
 	return m, nil
+}
+
+func (m *model) Labelled() *classify.Cases {
+	if m.network.imported() {
+		return nil
+	}
+	return m.cohort
+}
+
+func (m *model) Relabel(cases *classify.Cases) family.Model {
+	other := *m
+	other.cohort, other.material = cases, newTableMaterial(cases, nil)
+	return &other
 }
 
 func (m *model) chooseMaterial(inputs []*dataset.Table) (err error) {
@@ -74,8 +90,8 @@ func (m *model) chooseMaterial(inputs []*dataset.Table) (err error) {
 		if m.cohort, err = classify.NewCases(inputs[0], m.task.Data, *m.task.Split); err != nil {
 			return err
 		}
-		if err := m.task.Split.RefusePermutations("each would train the networks again"); err != nil {
-			return err
+		if shuffles := m.task.Split.Permutations; m.network.imported() && shuffles != nil && *shuffles > 0 {
+			return settings.Problemf("task.split.permutations", "do not apply, since an imported network is not trained")
 		}
 		if m.cohort.Tabulate(); m.network.imported() && standardiser == nil {
 			standardiser, err = unchanged(inputs[0], m.cohort)

@@ -17,7 +17,7 @@ import (
 )
 
 // Family registers feed-forward networks.
-var Family = family.Family{Kind: "feedforward", Revision: 3, New: newDesign}
+var Family = family.Family{Kind: "feedforward", Revision: 4, New: newDesign}
 
 const (
 	backprop   = "backprop"

@@ -1,12 +1,12 @@
 package kset
 
 import (
-	"cmp"
 	"context"
 	"math"
 
 	"github.com/lesionlab/lesionlab/models/classify"
 	"github.com/lesionlab/lesionlab/models/dataset"
+	"github.com/lesionlab/lesionlab/models/family"
 	"github.com/lesionlab/lesionlab/models/random"
 	"github.com/lesionlab/lesionlab/models/results"
 )
@@ -21,7 +21,20 @@ type classification struct {
 
 func newClassification(task *taskSettings, table *dataset.Table) (*classification, error) {
 	cases, err := classify.NewCases(table, task.Data, *task.Split)
-	return &classification{task: task, cases: cases}, cmp.Or(err, task.Split.RefusePermutations("each would teach the circuits again"))
+	return &classification{task: task, cases: cases}, err
+}
+
+func (m *model) Labelled() *classify.Cases {
+	if c, classifies := m.exam.(*classification); classifies {
+		return c.cases
+	}
+	return nil
+}
+
+func (m *model) Relabel(cases *classify.Cases) family.Model {
+	other, c := *m, *m.exam.(*classification)
+	c.cases, other.exam = cases, &c
+	return &other
 }
 
 // channels has two for each feature, which rise and fall with it. With one, cases that differ

@@ -94,6 +94,9 @@ func (d *design) Build(inputs []*dataset.Table) (_ family.Model, err error) {
 		return nil, settings.Problemf("model.learning", "this circuit has no %s links between cells that adapt; write learning: none", m.learning.Links)
 	}
 	m.expose()
+	if cases := m.Labelled(); cases != nil {
+		cases.PlanRetraining(m.Profile().TrainingSeconds)
+	}
 	return m, m.checkSize()
 }
 

@@ -19,8 +19,8 @@ func (m *model) Profile() family.Profile {
 		Layout: damage.Layout{Synapses: len(m.exposed), Neurons: len(m.units)}, Atlas: m.atlas(), Networks: m.exam.networks(), Batch: 1,
 		SameWhenHealthy: m.task.Kind != classifyTask && m.task.Noise == 0 && m.network.Firing != dynamics.Async,
 	}
-	if c, classifies := m.exam.(*classification); classifies {
-		profile.Cohort = c.cases
+	if cases := m.Labelled(); cases != nil {
+		profile.Cohort = cases
 	}
 	evaluation, pass := m.exam.duration()
 	shown := 0.0

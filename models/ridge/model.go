@@ -11,6 +11,9 @@ import (
 type Rows struct {
 	Width  int
 	Values []float32
+	// Noise is the least deviation that a varying feature is divided by, so that one which barely
+	// varies does not have its noise magnified.
+	Noise float64
 }
 
 // Row returns the features of a case.

@@ -98,7 +98,8 @@ func (p *problem) standardise() *Model {
 	}
 	varying := 0
 	for j, squares := range deviation {
-		if deviation[j] = math.Sqrt(squares / rows); deviation[j] > 0 {
+		if squares > 0 {
+			deviation[j] = max(math.Sqrt(squares/rows), p.x.Noise)
 			p.scale[j] = 1 / deviation[j]
 			varying++
 		}

@@ -151,10 +151,10 @@ func TestTemperatureOfSeparableScoresGivesPlattsTarget(t *testing.T) {
 
 func TestProbabilitiesFollowScoresInAwkwardProblems(t *testing.T) {
 	x, classes := example(60, 20, 3)
-	repeated := Rows{20, slices.Repeat(x.Values[:40], 30)}
+	repeated := Rows{Width: 20, Values: slices.Repeat(x.Values[:40], 30)}
 	for name, model := range map[string]*Model{
 		"usual":         Classifier(x, first(50), classes, 3, 1),
-		"constant":      Classifier(Rows{20, slices.Repeat([]float32{0.1}, 1200)}, first(50), classes, 3, 1),
+		"constant":      Classifier(Rows{Width: 20, Values: slices.Repeat([]float32{0.1}, 1200)}, first(50), classes, 3, 1),
 		"one row":       Classifier(x, []int{1}, classes, 3, 1),
 		"absent class":  Classifier(x, []int{0, 1, 3}, classes, 3, 1),
 		"repeated rows": Classifier(repeated, first(50), classes, 3, 0),
@@ -187,7 +187,7 @@ func BenchmarkClassifier(b *testing.B) {
 	for _, size := range [][2]int{{52, 1524}, {970, 15000}, {5000, 1524}} {
 		b.Run(fmt.Sprint(size[0], "x", size[1]), func(b *testing.B) {
 			stream := random.Replicate(1, 0).Stream(random.For("rows"))
-			x, classes := Rows{size[1], make([]float32, size[0]*size[1])}, make([]int, size[0])
+			x, classes := Rows{Width: size[1], Values: make([]float32, size[0]*size[1])}, make([]int, size[0])
 			for i := range x.Values {
 				classes[i/x.Width] = i / x.Width % 2
 				x.Values[i] = float32(stream.Float64() + 0.05*float64(classes[i/x.Width]))
@@ -197,4 +197,12 @@ func BenchmarkClassifier(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestAFeatureBelowTheNoiseIsNotMagnified(t *testing.T) {
+	x := Rows{Width: 3, Values: []float32{0, 0, 7, 0.02, 4, 7, 0, 0, 7, 0.02, 4, 7}, Noise: 0.1}
+	model := Classifier(x, []int{0, 1, 2, 3}, []int{0, 1, 0, 1}, 2, 1)
+	expectClose(t, "deviations", model.Deviation, []float64{0.1, 2, 0}, 0)
+	// Standardised, the first feature is a tenth of the second, and a ridge weighs them so.
+	expectClose(t, "ratio of the weights", []float64{model.Weights[0] / model.Weights[1]}, []float64{0.1}, 1e-6)
 }

@@ -3,6 +3,7 @@ package spiking
 import (
 	"github.com/lesionlab/lesionlab/models/classify"
 	"github.com/lesionlab/lesionlab/models/dataset"
+	"github.com/lesionlab/lesionlab/models/family"
 	"github.com/lesionlab/lesionlab/models/prepare"
 	"github.com/lesionlab/lesionlab/models/results"
 	"github.com/lesionlab/lesionlab/models/settings"
@@ -46,17 +47,28 @@ func (c *classification) fitReadout() error {
 	} else if data.Target != "" && c.network.isRewarded() {
 		return settings.Problemf("model.stdp.kind", "a reward needs classes, not a target")
 	}
-	if !c.permutes() {
-		if err := c.task.Split.RefusePermutations("each fold has a cube or an encoding of its own"); err != nil {
-			return err
-		}
-	} else {
-		c.cases.PlanPermutations(c.network.Readout.Seconds(c.shape) * float64(c.cases.Folds))
-	}
 	if width := c.network.Readout.VectorWidth(c.shape); width*c.shape.Cases*c.networks() <= mostKeptValues {
 		c.width = width
 	}
+	if c.permutes() {
+		c.cases.PlanPermutations(c.network.Readout.Seconds(c.shape) * float64(c.cases.Folds))
+	} else {
+		c.cases.PlanRetraining(c.Profile().TrainingSeconds)
+	}
 	return nil
+}
+
+func (m *model) Labelled() *classify.Cases {
+	if c, classifies := m.exam.(*classification); classifies && !c.permutes() {
+		return c.cases
+	}
+	return nil
+}
+
+func (m *model) Relabel(cases *classify.Cases) family.Model {
+	other, c := *m, *m.exam.(*classification)
+	c.model, c.cases, other.exam = &other, cases, &c
+	return &other
 }
 
 func (c *classification) isLinear() bool { return c.network.Readout.Kind == "ridge" }

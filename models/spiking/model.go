@@ -80,7 +80,8 @@ func (d *design) Build(inputs []*dataset.Table) (family.Model, error) {
 	}
 	switch d.task.Kind {
 	case classifyTask:
-		m.exam, err = classifying, classifying.fitReadout()
+		m.exam = classifying
+		err = classifying.fitReadout()
 	case recallTask:
 		m.exam, err = newRecollection(m)
 	default:

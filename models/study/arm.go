@@ -62,7 +62,7 @@ func armOf(v *Variant, model family.Model, recorded *cohort.Cohort) (*Arm, error
 		return nil, fmt.Errorf("the family %s is at fault: %w", v.Family.Kind, err)
 	}
 	// A block has about ten conditions, each of which should take about a tenth of a second.
-	a.Width = max(fitting(0.1, a.Profile.Seconds+a.Profile.TrainingSeconds/4), a.Profile.Batch)
+	a.Width = max(fitting(0.1, a.Profile.Seconds+a.Profile.TrainingSeconds*float64(1+family.Retrainings(a.Built))/4), a.Profile.Batch)
 	if err := a.describe(); err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/lesionlab/lesionlab/models/attribution"
 	"github.com/lesionlab/lesionlab/models/damage"
@@ -93,7 +94,9 @@ func (b *bench) run(ctx context.Context, t *task) (err error) {
 		return err
 	}
 	for replicate := max(b.batch.First, t.From); replicate < b.batch.End; replicate++ {
-		b.record(t, replicate-b.batch.First, t.outcome.Records.At(replicate-t.From))
+		if err := b.record(ctx, t, replicate-b.batch.First, t.outcome.Records.At(replicate-t.From)); err != nil {
+			return err
+		}
 	}
 	if b.batch.First == 0 && t.From == 0 {
 		t.outcome.Exhibit = b.networks.Exhibit()
@@ -173,7 +176,7 @@ func (b *bench) scoresOf(inBatch int) []float64 {
 }
 
 // record writes all but the traces, from the last evaluation.
-func (b *bench) record(t *task, inBatch int, record []byte) {
+func (b *bench) record(ctx context.Context, t *task, inBatch int, record []byte) (err error) {
 	scores, shape := b.scoresOf(inBatch), &t.shape
 	for m, column := range shape.columns {
 		putValue(record, m, scores[column])
@@ -182,6 +185,12 @@ func (b *bench) record(t *task, inBatch int, record []byte) {
 		putValues(record, shape.Len()-shape.Predictions-shape.Learning, b.networks.(family.Learner).Learning(inBatch))
 	}
 	if shape.Predictions > 0 {
-		putValues(record, shape.Len()-shape.Predictions, b.networks.(family.Predictor).Predictions(inBatch))
+		predictions := b.networks.(family.Predictor).Predictions(inBatch)
+		if t.Damage == nil && t.Repair == nil {
+			predictions = slices.Clone(predictions)
+			err = b.permute(ctx, b.batch.First+inBatch, predictions)
+		}
+		putValues(record, shape.Len()-shape.Predictions, predictions)
 	}
+	return err
 }

@@ -6,6 +6,10 @@ import (
 	"github.com/lesionlab/lesionlab/models/spiking/engine"
 )
 
+// countNoise is a tenth in the logarithm of a count. A nearly silent neuron differs between cases by
+// less than that, and mostly by stray spikes, which any rounding of the input moves.
+const countNoise = 0.1
+
 // counter turns samples into log(1 + count) for each bin of time and neuron.
 type counter struct {
 	binSteps   int

@@ -46,7 +46,7 @@ func NewResponses(s *Settings, shape Shape) (*Responses, error) {
 	}
 	r := &Responses{settings: *s, shape: shape, added: make([]int, shape.Cases)}
 	width := s.width(shape)
-	r.vectors = ridge.Rows{Width: width, Values: make([]float32, shape.Cases*width)}
+	r.vectors = ridge.Rows{Width: width, Values: make([]float32, shape.Cases*width), Noise: countNoise}
 	r.peaks, r.samples = make([]float64, shape.Cases), make([][]kept, shape.Cases)
 	switch s.Kind {
 	case Ridge:

@@ -107,8 +107,8 @@ func (s *Settings) Describe() string {
 			bins = fmt.Sprintf("in bins of %d steps", s.BinSteps)
 		}
 		return fmt.Sprintf("Each neuron's spikes were counted %s, and log(1 + count) was averaged over a case's samples. "+
-			"These features were standardised on the training cases and classified by class-balanced ridge regression "+
-			"(penalty %s for each varying feature).", bins, settings.Number(s.Penalty))
+			"These features were standardised on the training cases, by a deviation of at least %g, and classified by class-balanced ridge regression "+
+			"(penalty %s for each varying feature).", bins, countNoise, settings.Number(s.Penalty))
 	case SPAN:
 		return s.Span.Describe()
 	}
