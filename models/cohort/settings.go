@@ -13,7 +13,7 @@ import (
 
 // Revision enters the keys of stored signals and spikes. Raise it whenever this package, signal,
 // prepare or encode changes a number.
-const Revision = 4
+const Revision = 5
 
 // EventLabel is the label that stands for the events within recordings, rather than for a column.
 const EventLabel = "event"

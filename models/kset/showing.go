@@ -45,7 +45,6 @@ func (b *brain) liveLearning() *dynamics.Learning {
 // that of the last segment, carried on for as long again.
 func (b *brain) show(ctx context.Context, withLyapunov bool) (*showing, error) {
 	s, cells, stimulus := &b.last, b.shown(), b.exam.showcase(b.replicate)
-	s.traces = slices.Grow(s.traces[:0], len(cells))[:len(cells)]
 	b.simulator.Reset(b.replicate.Stream(forShowing))
 	if b.liveLearning() != nil {
 		defer b.simulator.SetWeights(b.weights, b.lost, b.sensitivity)
@@ -57,12 +56,15 @@ func (b *brain) show(ctx context.Context, withLyapunov bool) (*showing, error) {
 		} else if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		for i, trace := range traces {
-			if k == 0 {
-				s.traces[i] = s.traces[i][:0]
+		if k == 0 {
+			b.simulator.KeepTraces()
+			s.traces = traces
+		} else {
+			for i, trace := range traces {
+				s.traces[i] = append(s.traces[i], trace...)
 			}
-			s.traces[i], s.steadyFrom = append(s.traces[i], trace...), len(s.traces[i])+len(trace)/2
 		}
+		s.steadyFrom = len(s.traces[0]) - (len(traces[0])+1)/2
 	}
 	if b.liveLearning() != nil {
 		s.learnt = slices.Clone(b.weights)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"math/cmplx"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -186,6 +187,29 @@ func TestWelchAgreesWithSciPy(t *testing.T) {
 		density := make([]float64, len(signals)*w.Bins)
 		w.Power(density, signals)
 		agreesWithSciPy(t, fmt.Sprint("welch ", segment), density[18*w.Bins:], 1e-4)
+	}
+}
+
+func TestWelchEqualsThePlainTransformAtEveryLength(t *testing.T) {
+	for segment := 2; segment <= 21; segment++ {
+		for _, highest := range []float64{0, 20, 50} {
+			w, err := NewWelch(100, segment, highest)
+			if err != nil {
+				t.Fatal(err)
+			}
+			run, density := noise(1, segment)[0], make([]float64, w.Bins)
+			w.Power(density, [][]float32{run})
+			for bin, got := range density {
+				var sum complex128
+				for i, value := range run {
+					turn := 2 * math.Pi * float64(i) / float64(segment)
+					sum += cmplx.Rect(float64(value-mean(run))*(1-math.Cos(turn))/2, turn*float64(bin))
+				}
+				if want := real(sum*cmplx.Conj(sum)) * w.scales[bin]; math.Abs(got-want) > 1e-5*slices.Max(density) {
+					t.Errorf("bin %d of a segment of %d has %g, want %g", bin, segment, got, want)
+				}
+			}
+		}
 	}
 }
 

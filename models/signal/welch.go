@@ -14,11 +14,19 @@ type Welch struct {
 	Bins       int
 	Resolution float64
 
-	segment int
-	// basis has the windowed cosine and sine of each bin, side by side. For the few dozen bins of
-	// EEG, a product with it is quicker than an FFT.
-	basis, centred, parts kernel.Matrix[float32]
-	scales                []float64
+	segment        int
+	window, scaled []float32
+	classes        []binClass
+	scales         []float64
+}
+
+// binClass takes the Fourier transform at every bin, or at every other one. For the few dozen bins of
+// EEG a matrix product is quicker than an FFT, and two symmetries spare three quarters of it: an even
+// segment's halves enter as their sum or difference, and cosines and sines mirror about the middle.
+type binClass struct {
+	first, step int
+	// Each has an item for the cosines and one for the sines.
+	basis, folded, parts [2]kernel.Matrix[float32]
 }
 
 // NewWelch prepares for segments of that many samples, and for frequencies up to highest Hz.
@@ -29,19 +37,32 @@ func NewWelch(rate float64, segment int, highest float64) (*Welch, error) {
 	if segment < 2 || w.Bins < 1 || segment > maxWeights/w.Bins {
 		return nil, fmt.Errorf("cannot take spectra up to %g Hz from segments of %d samples at %g Hz", highest, segment, rate)
 	}
-	w.basis = kernel.NewMatrix[float32](segment, 2*w.Bins)
-	w.centred, w.parts = kernel.NewMatrix[float32](lanes, segment), kernel.NewMatrix[float32](lanes, 2*w.Bins)
-	sines, cosines := make([]float64, segment), make([]float64, segment)
+	// Angles are in half steps, since the middle may lie between two samples.
+	sines, cosines := make([]float64, 2*segment), make([]float64, 2*segment)
 	for i := range sines {
-		sines[i], cosines[i] = math.Sincos(2 * math.Pi * float64(i) / float64(segment))
+		sines[i], cosines[i] = math.Sincos(math.Pi * float64(i) / float64(segment))
 	}
 	energy := 0.0
 	for i := range segment {
-		hann, row := (1-cosines[i])/2, w.basis.Row(i)
-		energy += float64(hann * hann)
-		for bin := range w.Bins {
-			row[2*bin], row[2*bin+1] = float32(hann*cosines[i*bin%segment]), float32(hann*sines[i*bin%segment])
+		hann := (1 - cosines[2*i]) / 2
+		w.window, energy = append(w.window, float32(hann)), energy+float64(hann*hann)
+	}
+	w.scaled = make([]float32, segment)
+	for first, step := 0, 2-segment%2; first < min(step, w.Bins); first++ {
+		c, length, bins := binClass{first: first, step: step}, segment/step, (w.Bins-first+step-1)/step
+		for kind, wave := range [][]float64{cosines, sines} {
+			basis := kernel.NewMatrix[float32]((length+1)/2, bins)
+			for i := range basis.Rows {
+				fromMiddle, row := length-1-2*i, basis.Row(i)
+				for k := range bins {
+					if row[k] = float32(wave[fromMiddle*(first+k*step)%len(wave)]); fromMiddle == 0 {
+						row[k] /= 2 // the middle sample is folded onto itself
+					}
+				}
+			}
+			c.basis[kind], c.folded[kind], c.parts[kind] = basis, kernel.NewMatrix[float32](lanes, basis.Rows), kernel.NewMatrix[float32](lanes, bins)
 		}
+		w.classes = append(w.classes, c)
 	}
 	for bin := range w.Bins {
 		sides := 2.0
@@ -62,21 +83,57 @@ func (w *Welch) Power(density []float64, signals [][]float32) {
 		segments := max(0, len(group[0])-w.segment)/hop + 1
 		for s := range segments {
 			for i, samples := range group {
-				run := samples[s*hop:][:w.segment]
-				// The mean is found after a shift, lest it be rounded at the size of an offset.
-				centred := w.centred.Row(i)[:w.segment]
-				kernel.AddConstant(centred, run, -run[0])
-				kernel.AddConstant(centred, centred, -mean(centred))
+				w.fold(i, samples[s*hop:][:w.segment])
 			}
-			clear(w.parts.Values)
-			kernel.MulAdd(w.parts.Slice(0, len(group)), w.centred, w.basis)
-			for i := range group {
-				parts, sums := w.parts.Row(i), density[(first+i)*w.Bins:][:w.Bins]
-				for bin, scale := range w.scales {
-					cosine, sine := float64(parts[2*bin]), float64(parts[2*bin+1])
-					sums[bin] += (float64(cosine*cosine) + float64(sine*sine)) * scale / float64(segments)
-				}
+			for k := range w.classes {
+				w.classes[k].addPower(density[first*w.Bins:][:len(group)*w.Bins], w.Bins)
 			}
+		}
+		for i := range group {
+			for bin, scale := range w.scales {
+				density[(first+i)*w.Bins+bin] *= scale / float64(segments)
+			}
+		}
+	}
+}
+
+// fold centres and windows a segment, and makes it a row of each class.
+func (w *Welch) fold(row int, run []float32) {
+	// The mean is found after a shift, lest it be rounded at the size of an offset.
+	x, window := w.scaled, w.window[:len(w.scaled)]
+	kernel.AddConstant(x, run, -run[0])
+	centre := mean(x)
+	at := func(i int) float32 { return float32((x[i] - centre) * window[i]) }
+	even := &w.classes[0]
+	length, sums, differences := w.segment/even.step, even.folded[0].Row(row), even.folded[1].Row(row)
+	if even.step == 1 {
+		for i := range (length + 1) / 2 {
+			a, b := at(i), at(length-1-i)
+			sums[i], differences[i] = a+b, a-b
+		}
+		return
+	}
+	odd := &w.classes[len(w.classes)-1] // with a single bin there is none, and the even rows overwrite these
+	oddSums, oddDifferences := odd.folded[0].Row(row), odd.folded[1].Row(row)
+	for i := range (length + 1) / 2 {
+		a, b, c, d := at(i), at(length-1-i), at(length+i), at(2*length-1-i)
+		oddSums[i], oddDifferences[i] = (a-c)+(b-d), (a-c)-(b-d)
+		sums[i], differences[i] = (a+c)+(b+d), (a+c)-(b+d)
+	}
+}
+
+// addPower adds the squared transform of the folded rows to sums, which has so many bins for each.
+func (c *binClass) addPower(sums []float64, bins int) {
+	rows := len(sums) / bins
+	for kind, parts := range c.parts {
+		clear(parts.Values)
+		kernel.MulAdd(parts.Slice(0, rows), c.folded[kind], c.basis[kind])
+	}
+	for i := range rows {
+		cosines, sines, own := c.parts[0].Row(i), c.parts[1].Row(i), sums[i*bins:][:bins]
+		for k, bin := 0, c.first; bin < bins; k, bin = k+1, bin+c.step {
+			cosine, sine := float64(cosines[k]), float64(sines[k])
+			own[bin] += float64(cosine*cosine) + float64(sine*sine)
 		}
 	}
 }

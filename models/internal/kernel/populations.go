@@ -61,10 +61,31 @@ func AddRuns(sums, weights, values []float64, runs []Run) {
 	}
 }
 
-// saturation holds the constants of Saturation, each filling a vector, in the kernel's order. The
+// AddPooled adds to each sum the weight times the total of all the values but its own.
+func AddPooled(sums, values []float64, weight float64) {
+	whole, done, total := len(values)&^(octet-1), 0, 0.0
+	for _, value := range values[whole:] {
+		total += value
+	}
+	if sums = sums[:len(values)]; active != portable && whole > 0 {
+		addPooledVector(&sums[0], &values[0], whole, weight, &total)
+		done = whole
+	} else {
+		var l [octet]float64
+		for i, value := range values[:whole] {
+			l[i%octet] += value
+		}
+		total += ((l[0] + l[4]) + (l[2] + l[6])) + ((l[1] + l[5]) + (l[3] + l[7]))
+	}
+	for i := done; i < len(values); i++ {
+		sums[i] += float64(weight * (total - values[i]))
+	}
+}
+
+// saturation holds the constants of Sigmoid, each filling a vector, in the kernel's order. The
 // polynomials are the even and odd parts of the [5/5] Padé approximant of 2 to the r.
-var saturation = func() (vectors [9][octet]float64) {
-	for i, value := range []float64{mostPower, leastPower, rounder, even4, even2, odd5, odd3, odd1, 1} {
+var saturation = func() (vectors [10][octet]float64) {
+	for i, value := range []float64{mostPower, leastPower, rounder, even4, even2, odd5, odd3, odd1, 1, -1} {
 		vectors[i] = [octet]float64(slices.Repeat([]float64{value}, octet))
 	}
 	return vectors
@@ -82,9 +103,8 @@ const (
 	odd5  = math.Ln2 * math.Ln2 * math.Ln2 * math.Ln2 * math.Ln2 / 30240
 )
 
-// Saturation returns height·(1 - 2^(rate·x)), or the floor if that is more. The power is right to
-// 1e-14 of itself and stops growing at e³⁰.
-func Saturation(x, rate, height, floor float64) float64 {
+// saturate returns 1 - 2^(rate·x). The power is right to 1e-14 of itself and stops growing at e³⁰.
+func saturate(x, rate float64) float64 {
 	power := float64(x * rate)
 	if !(power < mostPower) {
 		power = mostPower
@@ -98,20 +118,32 @@ func Saturation(x, rate, height, floor float64) float64 {
 	even := float64((float64(square*even4)+even2)*square) + 1
 	odd := float64((float64((float64(square*odd5)+odd3)*square) + odd1) * r)
 	above := math.Float64frombits(math.Float64bits(even+odd) + math.Float64bits(rounded)<<52)
-	if value := float64((1 - above/(even-odd)) * height); value > floor {
-		return value
-	}
-	return floor
+	return 1 - above/(even-odd)
 }
 
-// Saturate sets each dst[i] to the Saturation of src[i], which it may replace.
-func Saturate(dst, src, rates, heights []float64, floor float64) {
-	n, done := len(dst), inVectors(len(dst))
-	src, rates, heights = src[:n], rates[:n], heights[:n]
-	if done > 0 {
-		saturateVector(&dst[0], &src[0], &rates[0], &heights[0], &saturation[0][0], done, floor)
+// Sigmoid returns height·(1 - 2^(outerRate·(1 - 2^(innerRate·x)))), or -1 if that is more.
+func Sigmoid(x, innerRate, outerRate, height float64) float64 {
+	return max(saturate(saturate(x, innerRate), outerRate)*height, -1)
+}
+
+// Populations holds, for each of some cells, what turns its two modes into its output. All are equally long.
+type Populations struct{ Blends, InnerRates, OuterRates, Heights []float64 }
+
+// Emit sets each state to slow + blend·(slow - fast) and each output to its Sigmoid. modes has the
+// slow ones and then the fast.
+func (p *Populations) Emit(outputs, states, modes []float64) {
+	n := len(p.Blends)
+	done := inVectors(n)
+	if outputs, states, modes = outputs[:n], states[:n], modes[:2*n]; done > 0 {
+		p.emitVector(&outputs[0], &states[0], &modes[0], &modes[n], done)
 	}
 	for i := done; i < n; i++ {
-		dst[i] = Saturation(src[i], rates[i], heights[i], floor)
+		p.EmitOne(i, outputs, states, modes)
 	}
+}
+
+// EmitOne is Emit for a single cell.
+func (p *Populations) EmitOne(i int, outputs, states, modes []float64) {
+	states[i] = modes[i] + float64(p.Blends[i]*(modes[i]-modes[len(p.Blends)+i]))
+	outputs[i] = Sigmoid(states[i], p.InnerRates[i], p.OuterRates[i], p.Heights[i])
 }

@@ -16,8 +16,16 @@ func addStripVector(sums, weights, values *float64, sources *int32, count int) {
 	forActive(addStripAVX512, addStripAVX2)(sums, weights, values, sources, count)
 }
 
-func saturateVector(dst, src, rates, heights, constants *float64, count int, floor float64) {
-	forCount(count, saturateAVX512, saturateAVX2)(dst, src, rates, heights, constants, count, floor)
+func (p *Populations) emitVector(outputs, states, slow, fast *float64, count int) {
+	forCount(count, emitAVX512, emitAVX2)(outputs, states, slow, fast, &p.Blends[0], &p.InnerRates[0], &p.OuterRates[0], &p.Heights[0], &saturation[0][0], count)
+}
+
+func addPooledVector(sums, values *float64, count int, weight float64, total *float64) {
+	if active == avx512 { // a call through a variable would move total to the heap
+		addPooledAVX512(sums, values, count, weight, total)
+	} else {
+		addPooledAVX2(sums, values, count, weight, total)
+	}
 }
 
 func addRunsVector(sums, weights, values *float64, runs *int32, count int) {

@@ -8,5 +8,5 @@ func fillVector([]int32, []uint32, int32)                     {}
 func (*Bundles) addVector([]int32, []uint32)                  {}
 func (Rows) addVector([]int32, []uint32, uint)                {}
 
-func (Rows) addAndDepressVector([]int32, []uint32, []int32, int64)        {}
+func (Rows) addAndDepressVector([]int32, []uint32, []int32, int64)      {}
 func (*Columns) potentiateVector(Rows, []uint32, []int32, int64, int32) {}

@@ -117,7 +117,10 @@ func addStripAVX512(sums *float64, weights *float64, values *float64, sources *i
 func addRunsAVX512(sums *float64, weights *float64, values *float64, runs *int32, count int)
 
 //go:noescape
-func saturateAVX512(dst *float64, src *float64, rates *float64, heights *float64, constants *float64, count int, floor float64)
+func addPooledAVX512(sums *float64, values *float64, count int, weight float64, total *float64)
+
+//go:noescape
+func emitAVX512(outputs *float64, states *float64, slow *float64, fast *float64, blends *float64, innerRates *float64, outerRates *float64, heights *float64, constants *float64, count int)
 
 //go:noescape
 func approachAVX2(dst *float64, base *float64, gains *float64, to *float64, from *float64, count int)
@@ -129,7 +132,10 @@ func addStripAVX2(sums *float64, weights *float64, values *float64, sources *int
 func addRunsAVX2(sums *float64, weights *float64, values *float64, runs *int32, count int)
 
 //go:noescape
-func saturateAVX2(dst *float64, src *float64, rates *float64, heights *float64, constants *float64, count int, floor float64)
+func addPooledAVX2(sums *float64, values *float64, count int, weight float64, total *float64)
+
+//go:noescape
+func emitAVX2(outputs *float64, states *float64, slow *float64, fast *float64, blends *float64, innerRates *float64, outerRates *float64, heights *float64, constants *float64, count int)
 
 //go:noescape
 func leakAVX2(values *int32, crossed *uint64, words int, decay int32, drive int32, below int32, least int32)

@@ -42,6 +42,7 @@ func (s *Simulator) beginLearning(l *Learning) error {
 	case l.Mask != nil && len(l.Mask) != len(s.circuit.Links):
 		return fmt.Errorf("the mask has %d items, but the circuit has %d links", len(l.Mask), len(s.circuit.Links))
 	}
+	s.pooling.isLevel = false
 	s.learner.links, s.learner.meanGain = s.learner.links[:0], holdGain(1/l.MeanMS, s.settings.StepMS)
 	for i, link := range s.circuit.Links {
 		if !link.Adapts || l.Mask != nil && !l.Mask[i] || s.lost[link.From] || s.lost[link.To] {

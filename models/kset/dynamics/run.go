@@ -59,6 +59,9 @@ func (s *Simulator) Run(segment Segment, cells []int32) ([][]float64, error) {
 	return s.traces, nil
 }
 
+// KeepTraces leaves the last Run's traces to the caller, so that the next does not reuse them.
+func (s *Simulator) KeepTraces() { s.traces, s.recorded = nil, nil }
+
 // begin checks a segment, applies its input and returns its number of steps.
 func (s *Simulator) begin(segment Segment) (int, error) {
 	steps := s.settings.stepsIn(segment.DurationMS)

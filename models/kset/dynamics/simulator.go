@@ -19,6 +19,7 @@ type Simulator struct {
 	settings Settings
 	step     func(*Simulator)
 	coupling coupling
+	pooling  pooling
 	delays   delayLines
 	state
 
@@ -27,7 +28,8 @@ type Simulator struct {
 	rates []float64
 	gains [][]float64
 	// These have an item for each cell.
-	blends, halves, ones, asymptotes, innerRates, outerRates []float64
+	halves, ones []float64
+	populations  kernel.Populations
 
 	input, drive, sums []float64
 	stages             [][]float64
@@ -53,11 +55,7 @@ type state struct {
 }
 
 // Q is Freeman's sigmoid with the asymptote q.
-func Q(x, q float64) float64 { return sigmoid(x, math.Log2E, math.Log2E/q, q) }
-
-func sigmoid(x, innerRate, outerRate, q float64) float64 {
-	return kernel.Saturation(kernel.Saturation(x, innerRate, 1, -math.MaxFloat64), outerRate, q, -1)
-}
+func Q(x, q float64) float64 { return kernel.Sigmoid(x, math.Log2E, math.Log2E/q, q) }
 
 // New returns a healthy simulator at rest. The circuit must not change while it is in use.
 func New(c *circuit.Circuit, settings Settings) (*Simulator, error) {
@@ -71,7 +69,7 @@ func New(c *circuit.Circuit, settings Settings) (*Simulator, error) {
 	perCell := func() []float64 { return kernel.Make[float64](n + kernel.StripWidth)[:n] }
 	s := &Simulator{
 		circuit: c, settings: settings, lost: make([]bool, n), order: make([]uint32, n), rates: kernel.Make[float64](2 * n),
-		blends: perCell(), halves: perCell(), ones: perCell(), asymptotes: perCell(), innerRates: perCell(), outerRates: perCell(),
+		halves: perCell(), ones: perCell(), populations: kernel.Populations{Blends: perCell(), InnerRates: perCell(), OuterRates: perCell(), Heights: perCell()},
 		input: perCell(), drive: perCell(), sums: perCell(), learner: learner{means: perCell(), deviations: perCell()},
 	}
 	var sources []int32
@@ -81,9 +79,10 @@ func New(c *circuit.Circuit, settings Settings) (*Simulator, error) {
 		previousSums: perCell(), history: make([]float64, s.delays.size),
 	}
 	s.coupling = newCoupling(c.Links, sources, n, len(s.outputs))
+	s.pooling = newPooling(&s.coupling, c.Links, sources, len(s.outputs))
 	for i, cell := range c.Cells {
-		s.blends[i], s.halves[i], s.ones[i] = cell.A/(cell.B-cell.A), 0.5, 1
-		s.asymptotes[i], s.outerRates[i] = cell.Q, math.Log2E/cell.Q
+		s.populations.Blends[i], s.halves[i], s.ones[i] = cell.A/(cell.B-cell.A), 0.5, 1
+		s.populations.Heights[i], s.populations.OuterRates[i] = cell.Q, math.Log2E/cell.Q
 	}
 	s.chooseMethod()
 	s.SetWeights(nil, nil, 1)
@@ -101,10 +100,11 @@ func (s *Simulator) SetWeights(weights []float64, lost []int32, sensitivity floa
 			s.coupling.weights[place] = weights[i]
 		}
 	}
+	s.pooling.follow(&s.coupling)
 	n := len(s.x)
 	clear(s.lost)
 	for i, cell := range s.circuit.Cells {
-		s.rates[i], s.rates[n+i], s.innerRates[i] = cell.A, cell.B, sensitivity*math.Log2E
+		s.rates[i], s.rates[n+i], s.populations.InnerRates[i] = cell.A, cell.B, sensitivity*math.Log2E
 	}
 	for _, cell := range lost {
 		i := int(cell)
@@ -140,12 +140,7 @@ func (s *Simulator) Reset(stream random.Stream) {
 func (s *Simulator) Evaluations() int64 { return s.evaluations }
 
 // publish sets x and the outputs from some modes.
-func (s *Simulator) publish(modes []float64) {
-	n := len(s.x)
-	kernel.Approach(s.x, modes, s.blends, modes, modes[n:])
-	kernel.Saturate(s.outputs[:n], s.x, s.innerRates, s.ones, -math.MaxFloat64)
-	kernel.Saturate(s.outputs[:n], s.outputs, s.outerRates, s.asymptotes, -1)
-}
+func (s *Simulator) publish(modes []float64) { s.populations.Emit(s.outputs, s.x, modes) }
 
 func (s *state) clone() state {
 	twin := *s

@@ -41,6 +41,28 @@ func TestEveryLayoutSumsItsLinks(t *testing.T) {
 	}
 }
 
+func TestPooledArraysSumAsTheirLinksDo(t *testing.T) {
+	for _, c := range []*circuit.Circuit{build(t, "kii-array", "bulb", 21), build(t, "kii-array", "gate", 64), build(t, "kiii", "piazentin", 17)} {
+		s, weights, stream := start(t, c, Settings{}), make([]float64, len(c.Links)), random.Stream{}
+		s.Weights(weights)
+		for _, isPruned := range []bool{false, true} {
+			if isPruned {
+				weights[s.pooling.pools[1].links[5]] = 0
+			}
+			if s.SetWeights(weights, nil, 1); s.pooling.isLevel == isPruned {
+				t.Fatalf("%d cells: with pruning %t, pooling is too", len(c.Cells), isPruned)
+			}
+			for i := range s.outputs {
+				s.outputs[i] = stream.Normal()
+			}
+			s.gather()
+			for cell, drive := range s.drive {
+				near(t, "the sum", drive, s.coupling.sumInto(uint32(cell), s.outputs), 1e-12)
+			}
+		}
+	}
+}
+
 func TestADelayShiftsTheResponse(t *testing.T) {
 	for _, method := range []Settings{{}, {Integrator: Delta}, {Integrator: ZOH}, {Integrator: RK4}} {
 		c := wire(4, circuit.Link{To: 1, Weight: 1}, circuit.Link{To: 2, Weight: 1, DelayMS: 0.1}, circuit.Link{To: 3, Weight: 1, DelayMS: 2.52})

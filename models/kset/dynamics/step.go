@@ -59,7 +59,15 @@ func (s *Simulator) setGains() {
 // gather sets each cell's drive to its input and its synaptic sum.
 func (s *Simulator) gather() {
 	copy(s.drive, s.input)
-	s.coupling.add(s.drive, s.outputs)
+	s.addSynaptic(s.drive)
+}
+
+func (s *Simulator) addSynaptic(sums []float64) {
+	if s.pooling.isLevel {
+		s.pooling.add(sums, s.outputs)
+	} else {
+		s.coupling.add(sums, s.outputs)
+	}
 }
 
 // approach sets dst to base + gains·(drive - from), for both modes of every cell.
@@ -83,7 +91,7 @@ func (s *Simulator) stepHeld() {
 
 func (s *Simulator) stepExtrapolated() {
 	clear(s.sums)
-	s.coupling.add(s.sums, s.outputs)
+	s.addSynaptic(s.sums)
 	kernel.Approach(s.drive, s.sums, s.halves, s.sums, s.previousSums)
 	kernel.Approach(s.drive, s.drive, s.ones, s.input, s.coupling.zeros)
 	copy(s.previousSums, s.sums)
@@ -119,8 +127,7 @@ func (s *Simulator) stepAsync() {
 		drive := s.input[i] + s.coupling.sumInto(i, s.outputs)
 		s.modes[i] += float64(gains[i] * (drive - s.modes[i]))
 		s.modes[n+i] += float64(gains[n+i] * (drive - s.modes[n+i]))
-		s.x[i] = s.modes[i] + float64(s.blends[i]*(s.modes[i]-s.modes[n+i]))
-		s.outputs[i] = sigmoid(s.x[i], s.innerRates[i], s.outerRates[i], s.asymptotes[i])
+		s.populations.EmitOne(int(i), s.outputs, s.x, s.modes)
 	}
 	s.evaluations++
 }

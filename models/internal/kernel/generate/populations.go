@@ -13,15 +13,16 @@ func populationKernels() {
 		approach(set)
 		addStrip(set)
 		addRuns(set)
-		saturate(set)
+		addPooled(set)
+		emit(set)
 	}
 }
 
-// inVectors covers count float64, four vectors at a time and then one. The body is given the
-// number of vectors and the place of each in an array.
+// inVectors covers count float64, as many vectors at a time as the registers suit and then one. The
+// body is given the number of vectors and the place of each in an array.
 func inVectors(set isa, body func(vectors int, place func(array reg.Register, v int) operand.Mem)) {
 	left, index := argument("count"), constant(0)
-	for _, vectors := range []int{4, 1} {
+	for _, vectors := range []int{set.bytes / 8, 1} {
 		again, next := fmt.Sprintf("group%d", vectors), fmt.Sprintf("after%d", vectors)
 		numbers := vectors * set.bytes / float64s.bytes
 		build.Label(again)
@@ -121,33 +122,83 @@ func addRuns(set isa) {
 	finish()
 }
 
-// saturate takes its vectors through each stage together, so that their latencies overlap.
-func saturate(set isa) {
-	declare("saturate"+set.name, "func(dst, src, rates, heights, constants *float64, count int, floor float64)")
-	dst, src, rates, heights, constants := argument("dst"), argument("src"), argument("rates"), argument("heights"), argument("constants")
-	held := func(i int) operand.Mem { return at(constants, i*line) }
-	most, least, rounder, even4, even2, odd5, odd3, odd1, one := held(0), held(1), held(2), held(3), held(4), held(5), held(6), held(7), held(8)
-	floor := set.vector()
-	build.VBROADCASTSD(onStack("floor"), floor)
+// addPooled takes whole octets, after a sum of the others that is given.
+func addPooled(set isa) {
+	declare("addPooled"+set.name, "func(sums, values *float64, count int, weight float64, total *float64)")
+	sums, values, totalAt := argument("sums"), argument("values"), argument("total")
+	lanes, next, octets := make([]reg.VecVirtual, line/set.bytes), argument("values"), argument("count")
+	for v := range lanes {
+		lanes[v] = set.vector()
+		build.VXORPD(lanes[v], lanes[v], lanes[v])
+	}
+	build.SHRQ(operand.U8(3), octets)
+	countDown("octet", octets, func() {
+		for v, lane := range lanes {
+			build.VADDPD(at(next, v*set.bytes), lane, lane)
+		}
+		advance(next, line)
+	})
+	four, two, one := build.YMM(), build.XMM(), build.XMM()
+	if len(lanes) == 1 {
+		build.VEXTRACTF64X4(operand.U8(1), lanes[0], four)
+	} else {
+		four = lanes[1]
+	}
+	build.VADDPD(lanes[0].AsY(), four, four)
+	build.VEXTRACTF128(operand.U8(1), four, two)
+	build.VADDPD(four.AsX(), two, two)
+	build.VHADDPD(two, two, one)
+	build.VADDSD(at(totalAt, 0), one, one)
+	build.VMOVSD(one, at(totalAt, 0))
+	total, weight := set.vector(), set.vector()
+	build.VBROADCASTSD(one, total)
+	build.VBROADCASTSD(onStack("weight"), weight)
+	inVectors(set, func(vectors int, place func(reg.Register, int) operand.Mem) {
+		for v := range vectors {
+			others := set.apply(set.apply(total, build.VSUBPD, place(values, v)), build.VMULPD, weight)
+			build.VMOVUPS(set.apply(others, build.VADDPD, place(sums, v)), place(sums, v))
+		}
+	})
+}
+
+// emit takes its vectors through each stage together, so that their latencies overlap.
+func emit(set isa) {
+	declare("emit"+set.name, "func(outputs, states, slow, fast, blends, innerRates, outerRates, heights, constants *float64, count int)")
+	outputs, states, slow, fast, blends := argument("outputs"), argument("states"), argument("slow"), argument("fast"), argument("blends")
+	innerRates, outerRates, heights, constants := argument("innerRates"), argument("outerRates"), argument("heights"), argument("constants")
+	held := func(i int) operand.Op {
+		if set.name == avx512.name {
+			return set.load(at(constants, i*line))
+		}
+		return at(constants, i*line)
+	}
+	most, least, rounder, even4, even2, odd5, odd3, odd1, one, floor := held(0), held(1), held(2), held(3), held(4), held(5), held(6), held(7), set.load(at(constants, 8*line)), held(9)
 	add, sub, mul, do := build.VADDPD, build.VSUBPD, build.VMULPD, set.apply
 	inVectors(set, func(vectors int, place func(reg.Register, int) operand.Mem) {
-		var rounded, r, above, below [4]reg.VecVirtual
-		for v := range vectors {
-			power := do(set.load(place(src, v)), mul, place(rates, v))
-			power = do(do(power, build.VMINPD, most), build.VMAXPD, least)
-			rounded[v] = do(power, add, rounder)
-			r[v] = do(power, sub, do(rounded[v], sub, rounder))
+		values, rounded, below := make([]reg.VecVirtual, vectors), make([]reg.VecVirtual, vectors), make([]reg.VecVirtual, vectors)
+		for v := range values {
+			first := set.load(place(slow, v))
+			values[v] = do(first, add, do(do(first, sub, place(fast, v)), mul, place(blends, v)))
+			build.VMOVUPS(values[v], place(states, v))
 		}
-		for v := range vectors {
-			square := do(r[v], mul, r[v])
-			odd := do(do(do(do(do(square, mul, odd5), add, odd3), mul, square), add, odd1), mul, r[v])
-			even := do(do(do(do(square, mul, even4), add, even2), mul, square), add, one)
-			above[v] = do(do(even, add, odd), build.VPADDQ, do(rounded[v], build.VPSLLQ, operand.U8(52)))
-			below[v] = do(even, sub, odd)
+		for _, rates := range []reg.Register{innerRates, outerRates} {
+			for v, x := range values {
+				power := do(do(do(x, mul, place(rates, v)), build.VMINPD, most), build.VMAXPD, least)
+				rounded[v] = do(power, add, rounder)
+				values[v] = do(power, sub, do(rounded[v], sub, rounder))
+			}
+			for v, r := range values {
+				square := do(r, mul, r)
+				odd := do(do(do(do(do(square, mul, odd5), add, odd3), mul, square), add, odd1), mul, r)
+				even := do(do(do(do(square, mul, even4), add, even2), mul, square), add, one)
+				values[v], below[v] = do(do(even, add, odd), build.VPADDQ, do(rounded[v], build.VPSLLQ, operand.U8(52))), do(even, sub, odd)
+			}
+			for v, above := range values {
+				values[v] = do(one, sub, do(above, build.VDIVPD, below[v]))
+			}
 		}
-		for v := range vectors {
-			value := do(do(set.load(one), sub, do(above[v], build.VDIVPD, below[v])), mul, place(heights, v))
-			build.VMOVUPS(do(value, build.VMAXPD, floor), place(dst, v))
+		for v, value := range values {
+			build.VMOVUPS(do(do(value, mul, place(heights, v)), build.VMAXPD, floor), place(outputs, v))
 		}
 	})
 }
