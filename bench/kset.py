@@ -40,12 +40,13 @@ def run(binary: str, folder: Path, integrator: str, step_ms: float, duration_ms:
     return cost_of([binary, "run", str(study), *options])[0]
 
 
-def time_simulator(study: Path, rounds: int) -> float:
+def time_simulator(study: Path, weights: str, rounds: int) -> float:
     package = Path(__file__).resolve().parent.parent / "models/kset/dynamics"
     program = study.with_name("simulator")
     subprocess.check_call(["go", "test", "-c", "-o", program], cwd=package)
     os.environ["LESIONLAB_WORKLOAD"] = str(study)
-    command = [str(program), "-test.run=^$", "-test.bench=Workload", "-test.benchtime=1x"]
+    chosen = f"-test.bench=Workload/^{weights}"
+    command = [str(program), "-test.run=^$", chosen, "-test.benchtime=1x"]
     return min(cost_of(command)[0] for _ in range(rounds))
 
 
@@ -105,10 +106,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         results = own_results(args.binary, scratch, 1000 * args.seconds, args.rounds)
         (setting, error, whole), study = min(results, key=lambda result: result[0][2])
-        alone = time_simulator(study, args.rounds)
+        alone, unequal = (time_simulator(study, w, args.rounds) for w in ("equal", "unequal"))
         print("| Program | Setting | RMS error | CPU s | Ratio to simulator | To whole command |")
         print("|---|---|--:|--:|--:|--:|")
-        for name, cost in {"simulator": alone, "whole command": whole}.items():
+        own = {"simulator": alone, "simulator, one link cut": unequal, "whole command": whole}
+        for name, cost in own.items():
             print(f"| lesionlab, {name} | {setting} | {error:.4f} | {cost:.2f} | | |", flush=True)
         kept = Path(args.keep or scratch)
         for peer, name in PEERS.items():

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/lesionlab/lesionlab/models/kset/circuit"
+	"github.com/lesionlab/lesionlab/models/random"
 )
 
 func TestEveryLayoutSumsItsLinks(t *testing.T) {

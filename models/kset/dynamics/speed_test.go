@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/lesionlab/lesionlab/models/kset/circuit"
@@ -78,10 +79,17 @@ func BenchmarkWorkload(b *testing.B) {
 		b.Fatal(err)
 	}
 	model, stimulus := study.Model, study.Task.Stimulus[0]
-	for b.Loop() {
-		c := build(b, model.Circuit, model.Weights, model.Cells)
-		if _, err := start(b, c, model.Settings).Run(Segment{DurationMS: stimulus.MS, Input: stimulus.Input}, outputCells(c)); err != nil {
-			b.Fatal(err)
-		}
+	for _, weights := range []string{"equal", "unequal"} {
+		b.Run(weights, func(b *testing.B) {
+			for b.Loop() {
+				c := build(b, model.Circuit, model.Weights, model.Cells)
+				if weights == "unequal" { // as after learning or pruning
+					c.Links[slices.IndexFunc(c.Links, func(link circuit.Link) bool { return !link.Internal })].Weight = 0
+				}
+				if _, err := start(b, c, model.Settings).Run(Segment{DurationMS: stimulus.MS, Input: stimulus.Input}, outputCells(c)); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }
