@@ -2,7 +2,7 @@ package activities
 
 import (
 	"context"
-	"encoding/json"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"runtime"
@@ -25,39 +25,29 @@ type Schedule struct {
 	Inputs map[string][]byte `json:"inputs"`
 }
 
-// SaveSchedule checks a schedule's study against its data, and stores it with the inputs that read gives.
-func (l *Library) SaveSchedule(ctx context.Context, s *Schedule, x *intake.Examiner, read intake.Reader) (key string, err error) {
-	parsed, err := study.Parse(s.Source, l.families)
-	if err != nil {
-		return "", Mistake{err}
-	}
-	s.Inputs, x.Folder = map[string][]byte{}, files.Confined("s3://")
-	_, err = x.Bind(ctx, parsed, func(input dataset.Input, digest string) (*dataset.Table, error) {
+// NewSchedule checks a study against its data, and keeps the inputs that read gives. Any error but a
+// files.Outage is a mistake in the study or its data.
+func NewSchedule(ctx context.Context, name string, source study.Source, parsed *study.Study, x *intake.Examiner, read intake.Reader) (*Schedule, error) {
+	s := &Schedule{Name: name, Study: parsed.Name, Source: source, Inputs: map[string][]byte{}}
+	x.Folder = files.Confined("s3://")
+	_, err := x.Bind(ctx, parsed, func(input dataset.Input, digest string) (*dataset.Table, error) {
 		table, err := read(input, digest)
 		if err == nil {
 			s.Inputs[intake.SourceOf(input)], err = table.Encode()
 		}
 		return table, err
 	})
-	if errors.Is(err, files.ErrOutside) {
-		return "", Mistake{fmt.Errorf("%w: workers read a schedule's recordings, so they must be on s3://", err)}
-	} else if files.IsOutage(err) {
-		return "", err
-	} else if err != nil {
-		return "", Mistake{err}
+	if errors.Is(err, files.ErrOutside) { // not wrapped, since it may count as an outage
+		return nil, errors.New(err.Error() + ": workers read a schedule's recordings, so they must be on s3://")
 	}
-	content, err := json.Marshal(s)
-	if err != nil {
-		return "", err
-	}
-	key = study.Key("schedules", study.Digest(content))
-	return key, l.objects.Save(ctx, key, content)
+	return s, err
 }
 
-// Mistake is one in a study or its data.
-type Mistake struct{ error }
-
-func (m Mistake) Unwrap() error { return m.error }
+// SaveSchedule stores a schedule under a key that no other has, so deleting it never harms its like.
+func (l *Library) SaveSchedule(ctx context.Context, s *Schedule) (key string, err error) {
+	key = study.Key("schedules", study.Digest([]byte(rand.Text())))
+	return key, l.saveJSON(ctx, key, s)
+}
 
 // Admitted is a run that is ready to start.
 type Admitted struct{ Run, Plan, Queue string }

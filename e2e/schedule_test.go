@@ -37,6 +37,11 @@ func (c cluster) aScheduleFollowsItsCohort(t *testing.T) {
 	l.start(append(create, "--cron=61 * * * *")...).fails(2, "cannot schedule")
 	l.start(create...).succeeds()
 	l.start(create...).fails(2, "already a schedule called weekly")
+	l.start(append(create, "--set=replicates=3")...).fails(2, "already a schedule called weekly")
+	l.start(append(create, "--cron=61 * * * *")...).fails(2, "cannot schedule")
+	if stored := l.objects("schedules"); len(stored) != 1 {
+		t.Fatalf("after refusals the store has the schedules %q, want only the one that was created", stored)
+	}
 	c.startWorker(t, "--store", l.store, "--cohorts", folder)
 	l.trigger("weekly", 1)
 	l.wantSameResults(l.fetch("weekly"), local.fresh("cohort.yaml"))

@@ -95,10 +95,12 @@ func (a *app) createSchedule(ctx context.Context, schedules client.ScheduleClien
 	if err != nil {
 		return err
 	}
-	key, err := activities.NewLibrary(objects, a.families).SaveSchedule(ctx, &activities.Schedule{Name: name, Study: parsed.Name, Source: source}, a.newExaminer("."), readerIn(filepath.Dir(path)))
-	if _, isMistake := errors.AsType[activities.Mistake](err); isMistake {
-		return badInput{err}
-	} else if err != nil {
+	schedule, err := activities.NewSchedule(ctx, name, source, parsed, a.newExaminer("."), readerIn(filepath.Dir(path)))
+	if err != nil {
+		return blameInput(err)
+	}
+	key, err := activities.NewLibrary(objects, a.families).SaveSchedule(ctx, schedule)
+	if err != nil {
 		return err
 	}
 	when := f.cron + " " + f.zone
@@ -112,7 +114,7 @@ func (a *app) createSchedule(ctx context.Context, schedules client.ScheduleClien
 		Action:  &client.ScheduleWorkflowAction{ID: schedulePrefix + name, Workflow: workflows.Scheduled, Args: []any{key}, TaskQueue: a.cluster.taskQueue},
 	})
 	if errors.Is(err, sdk.ErrScheduleAlreadyRunning) {
-		return badInput{fmt.Errorf("there is already a schedule called %s; delete it, or give this one a --name", name)}
+		return badInput{errors.Join(fmt.Errorf("there is already a schedule called %s; delete it, or give this one a --name", name), objects.Delete(ctx, key))}
 	} else if refusal, isRefused := errors.AsType[*serviceerror.InvalidArgument](err); isRefused {
 		return badInput{errors.Join(fmt.Errorf("cannot schedule %q: %w", when, refusal), objects.Delete(ctx, key))}
 	} else if err != nil {
