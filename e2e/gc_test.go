@@ -69,6 +69,10 @@ func TestGCRemovesOnlyWhatForgottenRunsAloneNeed(t *testing.T) {
 	}
 	l.wantComputed(l.run("random.yaml", level), 0)
 	l.start("gc", "--forget=randon").fails(2, `has no run "randon"; did you mean "random"`)
+	l.start("gc", "--forget=study-").fails(2, `has no run "study-"`)
+	if got := l.status("study-" + second.ID[:4]); got.ID != second.ID {
+		t.Errorf("the start of its workflow's ID finds %+v", got)
+	}
 }
 
 func TestGCSparesARunningStudy(t *testing.T) {

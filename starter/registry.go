@@ -82,10 +82,11 @@ func (a *app) completeRun(command *cobra.Command, arguments []string, _ string) 
 func (r *registry) matching(runs []*activities.Run, name string) ([]*activities.Run, error) {
 	var named, identified []*activities.Run
 	var names []string
+	id := strings.TrimPrefix(name, activities.WorkflowID(""))
 	for _, run := range runs {
 		if names = append(names, run.Name); name != "" && (run.Name == name || run.Schedule == name) {
 			named = append(named, run)
-		} else if len(name) >= 4 && strings.HasPrefix(run.ID, strings.TrimPrefix(name, activities.WorkflowID(""))) {
+		} else if len(id) >= 4 && strings.HasPrefix(run.ID, id) {
 			identified = append(identified, run)
 		}
 	}
