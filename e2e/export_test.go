@@ -98,6 +98,19 @@ func TestExportRefusesMistakes(t *testing.T) {
 	}
 }
 
+func TestExportNamesItsFileHarmlesslyAndMakesItsFolder(t *testing.T) {
+	t.Parallel()
+	l := emptyLab(t)
+	l.start("init", "outcome").succeeds()
+	l.run("outcome.yaml", "--set=name=up/../../and away", "--set=replicates=1", "--set=model.epochs=5", "--out=results/small")
+	var printed struct{ File string }
+	if l.decode(l.startExport("--json").succeeds(), &printed); printed.File != "up-..-..-and-away.safetensors" {
+		t.Errorf("the weights went to %s", printed.File)
+	}
+	l.startExport("--features --out new/features.csv").succeeds()
+	l.startExport("--features --out new/features.csv").fails(2, "features.csv already exists")
+}
+
 func TestAStudyIsToldHowToConvertACheckpoint(t *testing.T) {
 	t.Parallel()
 	l := emptyLab(t)

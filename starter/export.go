@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -17,6 +17,7 @@ import (
 
 	"github.com/lesionlab/lesionlab/activities"
 	"github.com/lesionlab/lesionlab/infra/formats/tensors"
+	"github.com/lesionlab/lesionlab/infra/outdir"
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/results"
 	"github.com/lesionlab/lesionlab/models/settings"
@@ -86,27 +87,25 @@ func (a *app) export(ctx context.Context, dir string, f exportFlags) error {
 		warnOfOtherAlgorithms(recorded.Versions, original.Plan.Study, specimen.Arm.Family.Kind)
 		return a.exportFeatures(ctx, library, specimen.Arm, original.Cohorts, cmp.Or(f.out, folderName(original.Plan.Name)+"-features.csv"), f.force)
 	}
-	path := cmp.Or(f.out, original.Plan.Name+string(tensors.Safetensors))
+	path := cmp.Or(f.out, folderName(original.Plan.Name)+string(tensors.Safetensors))
 	signals := strings.EqualFold(filepath.Ext(path), ".edf")
-	if _, err := tensors.FormatOf(path); err != nil && !signals {
+	format, err := tensors.FormatOf(path)
+	if err != nil && !signals {
 		return badInput{fmt.Errorf("--out %s: %w, or in .edf for a K-set's signals", path, err)}
 	}
-	taken := errExists(path)
-	if _, err := os.Lstat(path); err == nil && !f.force { // before training, which may be long
-		return taken
+	if err := outdir.CheckFile(path, f.force); err != nil { // before training, which may be long
+		return err
 	}
 	warnOfOtherAlgorithms(recorded.Versions, original.Plan.Study, specimen.Arm.Family.Kind)
 	if signals {
-		return a.exportSignals(ctx, library, specimen, path)
+		return a.exportSignals(ctx, library, specimen, path, f.force)
 	}
 	arrays, trained, err := library.Export(ctx, specimen)
 	if err != nil {
 		return err
 	}
-	if err := tensors.Save(path, arrays, f.force); errors.Is(err, fs.ErrExist) && !f.force {
-		return taken
-	} else if err != nil {
-		return fmt.Errorf("cannot write %w", err)
+	if err := outdir.WriteFile(path, f.force, func(w io.Writer) error { return tensors.Write(w, format, arrays) }); err != nil {
+		return err
 	}
 	return a.printExport(path, specimen, arrays, trained)
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/lesionlab/lesionlab/activities"
 	"github.com/lesionlab/lesionlab/activities/intake"
+	"github.com/lesionlab/lesionlab/infra/outdir"
 	"github.com/lesionlab/lesionlab/infra/tables"
 	"github.com/lesionlab/lesionlab/models/cohort"
 	"github.com/lesionlab/lesionlab/models/settings"
@@ -26,8 +26,8 @@ func (a *app) exportFeatures(ctx context.Context, library *activities.Library, a
 	if write == nil {
 		return badInput{fmt.Errorf("--out %s: features are written to a file that ends in .csv or .parquet", path)}
 	}
-	if _, err := os.Lstat(path); err == nil && !force {
-		return errExists(path)
+	if err := outdir.CheckFile(path, force); err != nil {
+		return err
 	}
 	final, err := library.Features(ctx, arm)
 	if errors.Is(err, activities.ErrNoFeatures) {
@@ -36,18 +36,14 @@ func (a *app) exportFeatures(ctx context.Context, library *activities.Library, a
 		return err
 	}
 	table.Header, table.Text, table.Numbers = append([]string{"subject", "recording", "label"}, final.Names...), namesOfCases(arm, cohorts), final.Features
-	if err := replaceFile(path, write); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
+	if err := outdir.WriteFile(path, force, write); err != nil {
+		return err
 	}
 	if a.json {
 		return printJSON(map[string]any{"file": path, "variant": arm.Name, "cases": len(table.Text), "features": len(final.Names)})
 	}
 	_, err = fmt.Print(printable(fmt.Sprintf("Wrote %s: variant %s, %s of %s.\n", path, arm.Name, counted(len(final.Names), "feature"), counted(len(table.Text), "case"))))
 	return err
-}
-
-func errExists(path string) error {
-	return badInput{fmt.Errorf("%s already exists; choose another file with --out, or replace it with --force", path)}
 }
 
 // namesOfCases returns each case's subject, its recording or row number, and its label or number.
@@ -73,17 +69,4 @@ func namesOfCases(arm *study.Arm, cohorts []*intake.Examined) (names [][]string)
 		names = append(names, []string{subject, sample, label})
 	}
 	return names
-}
-
-// replaceFile makes a file appear whole or not at all.
-func replaceFile(path string, write func(io.Writer) error) error {
-	file, err := os.CreateTemp(filepath.Dir(path), ".lesionlab-*")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(file.Name()) }()
-	if err := errors.Join(write(file), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
 }

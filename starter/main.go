@@ -45,7 +45,7 @@ func Main(families ...family.Family) {
 		os.Exit(0)
 	}
 	status := exitFailure
-	if _, isInput := errors.AsType[badInput](err); isInput || !a.started || errors.Is(err, outdir.ErrTaken) || errors.Is(err, open.ErrLocation) {
+	if !a.started || isBadInput(err) {
 		status = exitBadInput
 	}
 	var message strings.Builder
@@ -70,6 +70,11 @@ func Main(families ...family.Family) {
 type badInput struct{ error }
 
 func (b badInput) Unwrap() error { return b.error }
+
+func isBadInput(err error) bool {
+	_, isMarked := errors.AsType[badInput](err)
+	return isMarked || errors.Is(err, outdir.ErrTaken) || errors.Is(err, outdir.ErrExists) || errors.Is(err, open.ErrLocation)
+}
 
 // blameSetting marks an error as the user's if a setting caused it.
 func blameSetting(err error) error {

@@ -5,28 +5,24 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 
 	"github.com/lesionlab/lesionlab/activities"
 	"github.com/lesionlab/lesionlab/infra/formats/edf"
+	"github.com/lesionlab/lesionlab/infra/outdir"
 	"github.com/lesionlab/lesionlab/models/results"
 	"github.com/lesionlab/lesionlab/models/settings"
 )
 
 // exportSignals writes what a specimen simulates as EDF+.
-func (a *app) exportSignals(ctx context.Context, library *activities.Library, s activities.Specimen, path string) error {
+func (a *app) exportSignals(ctx context.Context, library *activities.Library, s activities.Specimen, path string, force bool) error {
 	signals, trained, err := library.Signals(ctx, s)
 	if errors.Is(err, activities.ErrNoSignals) {
 		return badInput{fmt.Errorf("--out %s: %w, and this one is %s; write its weights to a .safetensors or .npz file", path, err, s.Arm.Family.Kind)}
 	} else if err != nil {
 		return err
 	}
-	if err = os.MkdirAll(filepath.Dir(path), 0o777); err == nil {
-		err = replaceFile(path, func(w io.Writer) error { return edf.Write(w, signals) })
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
+	if err := outdir.WriteFile(path, force, func(w io.Writer) error { return edf.Write(w, signals) }); err != nil {
+		return err
 	}
 	names, channels, seconds := s.Condition.Names, signals.Head.Channels, signals.Head.Stretches[0].Seconds
 	if a.json {

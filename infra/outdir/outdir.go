@@ -1,4 +1,4 @@
-// Package outdir writes a results folder whole, and never over anything that is not its own.
+// Package outdir writes a results folder or a single file whole, and never over anything that is not its own.
 package outdir
 
 import (
@@ -240,8 +240,15 @@ func describe(dir string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err
+	return fmt.Errorf("cannot write the results to %s: %w", dir, causeOf(err))
+}
+
+func causeOf(err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return failure.Err
 	}
-	return fmt.Errorf("cannot write the results to %s: %w", dir, err)
+	if failure, ok := errors.AsType[*os.LinkError](err); ok {
+		return failure.Err
+	}
+	return err
 }
