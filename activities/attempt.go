@@ -3,36 +3,21 @@ package activities
 import (
 	"context"
 	"errors"
-	"time"
 
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/temporal"
 
 	"github.com/lesionlab/lesionlab/infra/store"
 	"github.com/lesionlab/lesionlab/internal/guard"
+	"github.com/lesionlab/lesionlab/internal/periodic"
 	"github.com/lesionlab/lesionlab/models/settings"
 )
 
-// attempt does an activity's work.
+// attempt does an activity's work, and sends heartbeats meanwhile.
 func attempt(ctx context.Context, work func() error) error {
-	defer keepAlive(ctx)()
+	stop := periodic.Start(ctx, HeartbeatInterval, func(context.Context) { activity.RecordHeartbeat(ctx) })
+	defer stop()
 	return classify(guard.Run(work))
-}
-
-// keepAlive sends heartbeats until the returned function is called.
-func keepAlive(ctx context.Context) (stop func()) {
-	ctx, stop = context.WithCancel(ctx)
-	go func() {
-		for ticks := time.Tick(HeartbeatInterval); ; {
-			select {
-			case <-ticks:
-				activity.RecordHeartbeat(ctx)
-			case <-ctx.Done():
-				return
-			}
-		}
-	}()
-	return stop
 }
 
 // BadSetting is the type of a failure that only running could reveal, and that the study's

@@ -7,11 +7,11 @@ import (
 	"errors"
 	"path"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/lesionlab/lesionlab/infra/store"
 	"github.com/lesionlab/lesionlab/infra/store/claims"
+	"github.com/lesionlab/lesionlab/internal/periodic"
 	"github.com/lesionlab/lesionlab/models/cohort"
 	"github.com/lesionlab/lesionlab/models/recording"
 	"github.com/lesionlab/lesionlab/models/study"
@@ -116,22 +116,13 @@ func (l *Library) attend(ctx context.Context, run *Run, keys []string) (leave fu
 		}
 	}
 	// A save that fails only lets the record lapse, so the errors below are dropped.
-	attending, stop := context.WithCancel(ctx)
-	var renewing sync.WaitGroup
-	renewing.Go(func() {
-		for ticks := time.Tick(attendInterval); ; {
-			select {
-			case <-ticks:
-				_ = save(attending, time.Now())
-			case <-attending.Done():
-				leaving, cancel := context.WithTimeout(context.WithoutCancel(ctx), 3*time.Second)
-				_ = save(leaving, time.Time{})
-				cancel()
-				return
-			}
-		}
-	})
-	return func() { stop(); renewing.Wait() }, nil
+	stop := periodic.Start(ctx, attendInterval, func(ctx context.Context) { _ = save(ctx, time.Now()) })
+	return func() {
+		stop()
+		leaving, cancel := context.WithTimeout(context.WithoutCancel(ctx), 3*time.Second)
+		defer cancel()
+		_ = save(leaving, time.Time{})
+	}, nil
 }
 
 // Runs returns the store's runs, oldest first. One whose record is damaged has only its ID.

@@ -10,13 +10,13 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/lesionlab/lesionlab/infra/store"
+	"github.com/lesionlab/lesionlab/internal/periodic"
 )
 
 // Collection says what to collect.
@@ -117,9 +117,8 @@ type collector struct {
 	objects *store.Store
 	key     string
 	// renewed is when its last successful save began. Once that is too old it stays so.
-	renewed  atomic.Pointer[time.Time]
-	stop     context.CancelFunc
-	renewing sync.WaitGroup
+	renewed atomic.Pointer[time.Time]
+	stop    func()
 }
 
 var errLapsed = errors.New("stopped, because runs may no longer know that objects are being removed; try again")
@@ -130,17 +129,8 @@ func announce(ctx context.Context, objects *store.Store) (*collector, error) {
 	if err := c.renew(ctx); err != nil {
 		return nil, err
 	}
-	var living context.Context
-	living, c.stop = context.WithCancel(ctx)
-	c.renewing.Go(func() {
-		for ticks := time.Tick(lease / 10); ; {
-			select {
-			case <-living.Done():
-				return
-			case <-ticks:
-				_ = c.renew(ctx) // the next may succeed, and remove notices if none does
-			}
-		}
+	c.stop = periodic.Start(ctx, lease/10, func(context.Context) {
+		_ = c.renew(ctx) // the next may succeed, and remove notices if none does
 	})
 	return c, nil
 }
@@ -178,6 +168,5 @@ func (c *collector) remove(ctx context.Context, keys []string) error {
 
 func (c *collector) leave(ctx context.Context) error {
 	c.stop()
-	c.renewing.Wait()
 	return c.objects.Delete(context.WithoutCancel(ctx), c.key)
 }
