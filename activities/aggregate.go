@@ -33,11 +33,7 @@ func (a *Activities) Aggregate(ctx context.Context, block Block) (Done, error) {
 					return err
 				}
 			}
-			encoded, err := json.Marshal(findings)
-			if err != nil {
-				return fromModel(err)
-			}
-			return a.library.objects.Save(ctx, keys.findings, encoded)
+			return a.library.saveJSON(ctx, keys.findings, findings)
 		})
 	})
 }

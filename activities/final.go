@@ -1,9 +1,7 @@
 package activities
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 
 	"github.com/lesionlab/lesionlab/activities/intake"
@@ -71,9 +69,7 @@ func (l *Library) traits(ctx context.Context, digest string) (*novelty.Traits, e
 }
 
 func (l *Library) measure(ctx context.Context, digest string) (traits *novelty.Traits, err error) {
-	content, err := l.objects.Load(ctx, traitsKey(digest))
-	if !store.Lacking(err) {
-		err = cmp.Or(err, json.Unmarshal(content, &traits))
+	if err := l.loadJSON(ctx, traitsKey(digest), &traits); !store.Lacking(err) {
 		return traits, err
 	}
 	signal, err := intake.OpenSignal(ctx, l.objects, digest)
@@ -83,10 +79,7 @@ func (l *Library) measure(ctx context.Context, digest string) (traits *novelty.T
 	if err != nil {
 		return nil, lost(err)
 	}
-	if content, err = json.Marshal(traits); err != nil {
-		return nil, fromModel(err)
-	}
-	return traits, l.objects.Save(ctx, traitsKey(digest), content)
+	return traits, l.saveJSON(ctx, traitsKey(digest), traits)
 }
 
 // firstCheckpoint returns that of replicate 0, or nil if the store lacks it.

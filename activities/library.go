@@ -2,6 +2,7 @@ package activities
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -79,6 +80,30 @@ func (l *Library) needTable(ctx context.Context, key string) (*dataset.Table, er
 		l.attachSpikes(table.Cohort)
 	}
 	return table, fromModel(err)
+}
+
+func (l *Library) saveJSON(ctx context.Context, key string, value any) error {
+	content, err := json.Marshal(value)
+	if err != nil {
+		return fromModel(err)
+	}
+	return l.objects.Save(ctx, key, content)
+}
+
+func (l *Library) loadJSON(ctx context.Context, key string, into any) error {
+	content, err := l.objects.Load(ctx, key)
+	if err != nil {
+		return err
+	}
+	return fromModel(json.Unmarshal(content, into))
+}
+
+func (l *Library) needJSON(ctx context.Context, key string, into any) error {
+	content, err := l.need(ctx, key)
+	if err != nil {
+		return err
+	}
+	return fromModel(json.Unmarshal(content, into))
 }
 
 // openStudy is a stored study, with its plan once the inputs are prepared.

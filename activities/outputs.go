@@ -49,6 +49,21 @@ func tablesOf(findings *results.Findings) map[string]func(io.Writer, *results.Fi
 	return all
 }
 
+// addReviewTables adds those that some review has rows for.
+func addReviewTables(all map[string]func(io.Writer, *results.Findings) error, reviews []results.Review) {
+	add := func(file string, needed bool, write func(io.Writer, []results.Review) error) {
+		if needed {
+			all[file] = func(w io.Writer, f *results.Findings) error { return write(w, f.Reviews) }
+		}
+	}
+	for _, r := range reviews {
+		add("confusion.csv", len(r.Classes) > 0 && len(r.Classes[0].Predicted) > 0, tables.WriteConfusionCSV)
+		add("calibration.csv", r.Reliability != nil, tables.WriteReliabilityCSV)
+		add("validation.csv", len(r.Classes) > 0 || r.Permutation != nil, tables.WriteValidationCSV)
+		add("neighbours.csv", len(r.Neighbourhoods) > 0, tables.WriteNeighboursCSV)
+	}
+}
+
 // FixedFiles lists the files that every study writes, and the folder of its figures.
 func FixedFiles() []string {
 	names := []string{TrialsFile, ReportFile, "figures/"}

@@ -116,9 +116,7 @@ func PredictCohort(ctx context.Context, m *deploy.Model, examined *intake.Examin
 			if c.HasImages() {
 				p.Run += len(c.Recordings) * one.Stretch
 			}
-			if p.Subject, p.Sample = entry.Subject, entry.File; c.ByEvent {
-				p.Sample += fmt.Sprintf(" at %.3f s", one.Onset)
-			}
+			p.Subject, p.Sample = entry.Subject, SampleName(c, entry, one)
 		}
 		return scored, nil
 	})

@@ -46,8 +46,51 @@ func (r rosters) name(predictions *results.Predictions) {
 	n, isRecorded := r[predictions.Variant]
 	for i := 0; isRecorded && i < len(predictions.Rows); i++ {
 		one, row := n.Cases[predictions.Rows[i].Case], &predictions.Rows[i]
-		if row.Subject, row.Sample = n.Entries[one.Recording].Subject, n.Entries[one.Recording].File; n.ByEvent {
-			row.Sample += fmt.Sprintf(" at %.3f s", one.Onset)
+		row.Subject, row.Sample = n.Entries[one.Recording].Subject, SampleName(n.Cohort, n.Entries[one.Recording], one)
+	}
+}
+
+// nameNeighbours replaces the numbers that stand for subjects.
+func (r rosters) nameNeighbours(reviews []results.Review) {
+	for _, review := range reviews {
+		n, isRecorded := r[review.Variant]
+		name := func(person *results.Person) { person.Subject = n.Entries[n.Cases[person.Case].Recording].Subject }
+		for i := 0; isRecorded && i < len(review.Neighbourhoods); i++ {
+			neighbourhood := &review.Neighbourhoods[i]
+			name(&neighbourhood.Person)
+			for j := range neighbourhood.Neighbours {
+				name(&neighbourhood.Neighbours[j])
+			}
 		}
 	}
+}
+
+// SampleName is what outputs call a case: its recording's file, and the time of any event.
+func SampleName(c *cohort.Cohort, recording cohort.Entry, one cohort.Case) string {
+	if c.ByEvent {
+		return fmt.Sprintf("%s at %.3f s", recording.File, one.Onset)
+	}
+	return recording.File
+}
+
+// Reveal names the recordings that a worker's failure speaks of, as far as the store allows.
+func (l *Library) Reveal(ctx context.Context, run *Run, message string) string {
+	_, s, err := l.restore(ctx, run.Plan)
+	if err != nil {
+		return message
+	}
+	seen := map[string]bool{"": true}
+	for _, variant := range s.Variants {
+		var roster cohort.Roster
+		if seen[variant.Roster] || l.loadJSON(ctx, study.InputKey(variant.Roster), &roster) != nil {
+			continue
+		}
+		seen[variant.Roster] = true
+		for _, input := range variant.Inputs {
+			if table, err := l.needTable(ctx, study.InputKey(input)); err == nil && table.Cohort != nil {
+				message = roster.Reveal(table.Cohort, message)
+			}
+		}
+	}
+	return message
 }

@@ -3,7 +3,6 @@ package activities
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"path"
 	"slices"
@@ -14,7 +13,6 @@ import (
 	"github.com/lesionlab/lesionlab/internal/periodic"
 	"github.com/lesionlab/lesionlab/models/cohort"
 	"github.com/lesionlab/lesionlab/models/recording"
-	"github.com/lesionlab/lesionlab/models/study"
 )
 
 // A command that attends a run says so at this interval, and is taken for dead after several.
@@ -78,22 +76,6 @@ func runKey(id string) string     { return "runs/" + id }
 func outcomeKey(id string) string { return "outcomes/" + id }
 
 func (r *Run) identify() { r.ID = cohort.Digest(r.Plan, r.Namespace, r.Queue)[:12] }
-
-func (l *Library) saveJSON(ctx context.Context, key string, value any) error {
-	content, err := json.Marshal(value)
-	if err != nil {
-		return fromModel(err)
-	}
-	return l.objects.Save(ctx, key, content)
-}
-
-func (l *Library) loadJSON(ctx context.Context, key string, into any) error {
-	content, err := l.objects.Load(ctx, key)
-	if err != nil {
-		return err
-	}
-	return fromModel(json.Unmarshal(content, into))
-}
 
 // attend records a run and claims its first keys. The record stays fresh until leave is called.
 func (l *Library) attend(ctx context.Context, run *Run, keys []string) (leave func(), err error) {
@@ -188,26 +170,4 @@ func (a *Activities) Conclude(ctx context.Context, ending Ending) error {
 		}
 		return a.library.End(ctx, ending.Run, ending.Outcome)
 	})
-}
-
-// Reveal names the recordings that a worker's failure speaks of, as far as the store allows.
-func (l *Library) Reveal(ctx context.Context, run *Run, message string) string {
-	_, s, err := l.restore(ctx, run.Plan)
-	if err != nil {
-		return message
-	}
-	seen := map[string]bool{"": true}
-	for _, variant := range s.Variants {
-		var roster cohort.Roster
-		if seen[variant.Roster] || l.loadJSON(ctx, study.InputKey(variant.Roster), &roster) != nil {
-			continue
-		}
-		seen[variant.Roster] = true
-		for _, input := range variant.Inputs {
-			if table, err := l.needTable(ctx, study.InputKey(input)); err == nil && table.Cohort != nil {
-				message = roster.Reveal(table.Cohort, message)
-			}
-		}
-	}
-	return message
 }

@@ -3,7 +3,6 @@ package activities
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 
 	"github.com/lesionlab/lesionlab/activities/report"
 	"github.com/lesionlab/lesionlab/models/results"
@@ -40,17 +39,5 @@ func (l *Library) writeReport(ctx context.Context, keys outputKeys) error {
 		}
 		files[name] = table.Bytes()
 	}
-	encoded, err := json.Marshal(files)
-	if err != nil {
-		return err
-	}
-	return l.objects.Save(ctx, keys.report, encoded)
-}
-
-func (l *Library) needJSON(ctx context.Context, key string, into any) error {
-	content, err := l.need(ctx, key)
-	if err != nil {
-		return err
-	}
-	return fromModel(json.Unmarshal(content, into))
+	return l.saveJSON(ctx, keys.report, files)
 }

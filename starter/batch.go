@@ -3,7 +3,6 @@ package starter
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,7 +16,6 @@ import (
 	"github.com/lesionlab/lesionlab/models/cohort"
 	"github.com/lesionlab/lesionlab/models/deploy"
 	"github.com/lesionlab/lesionlab/models/recording"
-	"github.com/lesionlab/lesionlab/models/settings"
 	"github.com/lesionlab/lesionlab/models/study"
 )
 
@@ -106,10 +104,8 @@ func (a *app) scoreRecordings(ctx context.Context, batch *report.Batch, request 
 		request.Columns = slices.Compact(append(request.Columns, cohort.Column{Key: "covariates", Name: covariate.Column}))
 	}
 	examined, err := a.newExaminer(".").ExamineLike(ctx, request, m.Cohort)
-	if problem, isSetting := errors.AsType[*settings.Problem](err); isSetting && problem.Key == "cohort" {
-		return badInput{errors.New(strings.TrimPrefix(err.Error(), "cohort: "))} // no such key was given
-	} else if err != nil {
-		return blameInput(err)
+	if err != nil {
+		return blameNamedCohort(err)
 	}
 	if err := blameInput(examined.Admit()); err != nil {
 		return err

@@ -21,7 +21,6 @@ import (
 	"github.com/lesionlab/lesionlab/models/calibrate"
 	"github.com/lesionlab/lesionlab/models/results"
 	"github.com/lesionlab/lesionlab/models/settings"
-	"github.com/lesionlab/lesionlab/models/study"
 )
 
 const calibrationFile = "calibration.csv"
@@ -86,9 +85,9 @@ func (a *app) calibrate(dir, path, decimal string, options calibrate.Options) (*
 	if err != nil {
 		return nil, err
 	}
-	restored, err := study.Restore(recorded.Study, a.families)
+	restored, err := a.restore(dir, recorded)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", filepath.Join(dir, outdir.Manifest), err)
+		return nil, err
 	}
 	observations, err := tables.ReadObservations(path, decimal)
 	if err != nil {

@@ -57,12 +57,18 @@ func (a *app) examine(ctx context.Context, path string, overrides []string) (*in
 		return nil, badInput{err}
 	}
 	examined, err := a.newExaminer(".").Examine(ctx, request)
-	if problem, isSetting := errors.AsType[*settings.Problem](err); isSetting && problem.Key == "cohort" {
-		return nil, badInput{errors.New(strings.TrimPrefix(err.Error(), "cohort: "))} // no such key was given
-	} else if err != nil {
-		return nil, blameInput(err)
+	if err != nil {
+		return nil, blameNamedCohort(err)
 	}
 	return examined, blameInput(examined.Admit())
+}
+
+// blameNamedCohort is blameInput for a cohort on the command line, where it has no key.
+func blameNamedCohort(err error) error {
+	if problem, isSetting := errors.AsType[*settings.Problem](err); isSetting && problem.Key == "cohort" {
+		return badInput{errors.New(strings.TrimPrefix(err.Error(), "cohort: "))}
+	}
+	return blameInput(err)
 }
 
 func writeProblems(text *strings.Builder, problems []recording.Problem) {

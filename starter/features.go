@@ -59,9 +59,7 @@ func namesOfCases(arm *study.Arm, cohorts []*intake.Examined) (names [][]string)
 		subject, sample, label := cases.Person(row), strconv.Itoa(row+1), cases.Classes.Names[cases.Classes.Of[row]]
 		if c := cases.Recorded; c != nil {
 			entry := entries[c.Cases[row].Recording]
-			if subject, sample = entry.Subject, entry.File; c.ByEvent {
-				sample += fmt.Sprintf(" at %.3f s", c.Cases[row].Onset)
-			}
+			subject, sample = entry.Subject, activities.SampleName(c, entry, c.Cases[row])
 		}
 		if cases.Targets != nil {
 			label = settings.Number(cases.Targets[row])

@@ -15,6 +15,7 @@ import (
 	"github.com/lesionlab/lesionlab/infra/formats/pictures"
 	"github.com/lesionlab/lesionlab/infra/formats/recordings"
 	"github.com/lesionlab/lesionlab/infra/formats/tensors"
+	"github.com/lesionlab/lesionlab/infra/outdir"
 	"github.com/lesionlab/lesionlab/infra/tables"
 	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/settings"
@@ -121,4 +122,42 @@ func readImage(path string) ([]dataset.Array, error) {
 	}
 	defer func() { _ = reader.Close() }()
 	return cube.ImageArrays(reader)
+}
+
+// restore returns the study that a results folder records, without its inputs.
+func (a *app) restore(dir string, recorded *manifest) (*study.Study, error) {
+	restored, err := study.Restore(recorded.Study, a.families)
+	if err != nil {
+		return nil, badInput{fmt.Errorf("%s: %w", filepath.Join(dir, outdir.Manifest), err)}
+	}
+	return restored, nil
+}
+
+// reload restores a results folder's study. Each input comes from its file if that is unchanged,
+// and otherwise from the store.
+func (a *app) reload(ctx context.Context, dir string, recorded *manifest) (*loaded, error) {
+	restored, err := a.restore(dir, recorded)
+	if err != nil {
+		return nil, err
+	}
+	folder := filepath.FromSlash(recorded.StudyFolder)
+	if !filepath.IsAbs(folder) {
+		folder = filepath.Join(dir, folder)
+	}
+	return a.bind(ctx, restored, folder, func(input dataset.Input, digest string) (*dataset.Table, error) {
+		if table, err := readInput(folder, input); err == nil {
+			if content, err := table.Encode(); err == nil && study.Digest(content) == digest {
+				return table, nil
+			}
+		}
+		objects, err := a.readStore(ctx)
+		if err != nil {
+			return nil, err
+		}
+		content, err := objects.Load(ctx, study.InputKey(digest))
+		if err != nil {
+			return nil, fmt.Errorf("%s is missing or has changed since the run, and its copy cannot be read: %w", pathOf(folder, input), err)
+		}
+		return dataset.Decode(content)
+	})
 }

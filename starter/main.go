@@ -3,10 +3,8 @@ package starter
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"slices"
@@ -165,19 +163,4 @@ func oneArgument(command *cobra.Command, arguments []string) error {
 		return fmt.Errorf("usage: %s", command.UseLine())
 	}
 	return nil
-}
-
-func indented(value any) ([]byte, error) {
-	encoded, err := json.MarshalIndent(value, "", "  ")
-	return append(encoded, '\n'), err
-}
-
-func printJSON(value any) error { return writeJSON(os.Stdout, value) }
-
-func writeJSON(w io.Writer, value any) error {
-	encoded, err := indented(value)
-	if err == nil {
-		_, err = w.Write(encoded)
-	}
-	return err
 }

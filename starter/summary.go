@@ -4,9 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"text/tabwriter"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/lesionlab/lesionlab/activities"
 	"github.com/lesionlab/lesionlab/activities/report"
@@ -18,7 +15,6 @@ const (
 	mostRows = 100
 	// mostColumns is the width beyond which a table's metrics are shared out over several.
 	mostColumns = 110
-	columnGap   = 2
 )
 
 // column is one metric, in the conditions that report it.
@@ -119,25 +115,6 @@ func summaryTables(columns []column) [][][]string {
 	return tables
 }
 
-func tableWidth(lines [][]string) int {
-	width, cells := 0, make([]string, len(lines))
-	for i := range lines[0] {
-		for row, line := range lines {
-			cells[row] = line[i]
-		}
-		width += columnGap + widest(cells)
-	}
-	return width
-}
-
-func widest(cells []string) int {
-	width := 0
-	for _, content := range cells {
-		width = max(width, utf8.RuneCountInString(content))
-	}
-	return width
-}
-
 func spell(interval results.Interval, metric results.Metric) string {
 	format, absent := "%.3f", "-"
 	if metric.Time {
@@ -154,47 +131,3 @@ func spell(interval results.Interval, metric results.Metric) string {
 	}
 	return fmt.Sprintf("%s [%s, %s]", number(interval.Estimate), number(interval.Low), number(interval.High))
 }
-
-func writeTable(text *strings.Builder, lines [][]string) {
-	table := tabwriter.NewWriter(text, 0, 0, columnGap, ' ', 0)
-	for _, line := range lines {
-		for i, content := range line {
-			line[i] = cell(content)
-		}
-		_, _ = fmt.Fprintf(table, "  %s\n", strings.Join(line, "\t")) // a builder cannot fail
-	}
-	_ = table.Flush()
-}
-
-// writeWrapped writes a sentence as an item of a list.
-func writeWrapped(text *strings.Builder, sentence string) {
-	const width = 100
-	line := "-"
-	for word := range strings.FieldsSeq(sentence) {
-		if utf8.RuneCountInString(line+word) >= width {
-			fmt.Fprintln(text, line)
-			line = " "
-		}
-		line += " " + word
-	}
-	fmt.Fprintln(text, line)
-}
-
-func counted(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", count, noun)
-}
-
-// printable keeps a user's text from controlling the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
-
-func cell(text string) string { return strings.Join(strings.Fields(printable(text)), " ") }

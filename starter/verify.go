@@ -15,10 +15,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lesionlab/lesionlab/activities"
-	"github.com/lesionlab/lesionlab/infra/outdir"
 	"github.com/lesionlab/lesionlab/infra/store/open"
 	"github.com/lesionlab/lesionlab/infra/tables"
-	"github.com/lesionlab/lesionlab/models/dataset"
 	"github.com/lesionlab/lesionlab/models/results"
 	"github.com/lesionlab/lesionlab/models/study"
 	"github.com/lesionlab/lesionlab/worker"
@@ -75,35 +73,6 @@ func (a *app) verify(ctx context.Context, dir string) error {
 		return fmt.Errorf("%s does not verify: %s", dir, strings.Join(differences, "; "))
 	}
 	return err
-}
-
-// reload restores a results folder's study. Each input comes from its file if that is unchanged,
-// and otherwise from the store.
-func (a *app) reload(ctx context.Context, dir string, recorded *manifest) (*loaded, error) {
-	restored, err := study.Restore(recorded.Study, a.families)
-	if err != nil {
-		return nil, badInput{fmt.Errorf("%s: %w", filepath.Join(dir, outdir.Manifest), err)}
-	}
-	folder := filepath.FromSlash(recorded.StudyFolder)
-	if !filepath.IsAbs(folder) {
-		folder = filepath.Join(dir, folder)
-	}
-	return a.bind(ctx, restored, folder, func(input dataset.Input, digest string) (*dataset.Table, error) {
-		if table, err := readInput(folder, input); err == nil {
-			if content, err := table.Encode(); err == nil && study.Digest(content) == digest {
-				return table, nil
-			}
-		}
-		objects, err := a.readStore(ctx)
-		if err != nil {
-			return nil, err
-		}
-		content, err := objects.Load(ctx, study.InputKey(digest))
-		if err != nil {
-			return nil, fmt.Errorf("%s is missing or has changed since the run, and its copy cannot be read: %w", pathOf(folder, input), err)
-		}
-		return dataset.Decode(content)
-	})
 }
 
 // compare lists how a results folder differs from the same study computed afresh.
