@@ -1,10 +1,10 @@
-# Temporal, an S3 store and workers on one machine. See docs/compose.md.
+# Temporal, an S3 store and workers on one machine. See docs/fleet.md.
 name: lesionlab
 
 # These are not read from AWS_*, which may hold the keys of a real account.
 x-keys: &keys
-  AWS_ACCESS_KEY_ID: ${LESIONLAB_S3_ACCESS_KEY:?choose a key and put it in .env, as docs/compose.md shows}
-  AWS_SECRET_ACCESS_KEY: ${LESIONLAB_S3_SECRET_KEY:?choose a secret and put it in .env, as docs/compose.md shows}
+  AWS_ACCESS_KEY_ID: ${LESIONLAB_S3_ACCESS_KEY:?choose a key and put it in .env, as docs/fleet.md shows}
+  AWS_SECRET_ACCESS_KEY: ${LESIONLAB_S3_SECRET_KEY:?choose a secret and put it in .env, as docs/fleet.md shows}
 
 x-health: &health
   interval: 10s

@@ -53,7 +53,7 @@ func (l lab) installedProgram(name string) string {
 	if err != nil && os.Getenv("LESIONLAB_REQUIRE_SERVERS") == "1" {
 		l.Fatalf("%s is not on PATH", name)
 	} else if err != nil {
-		l.Skipf("%s is not on PATH; see docs/compose.md", name)
+		l.Skipf("%s is not on PATH; see docs/contributing.md", name)
 	}
 	return path
 }

@@ -32,7 +32,7 @@ func TestAFamilyFromAnotherModule(t *testing.T) {
 	l := emptyLab(t)
 	l.must(os.CopyFS(l.dir, os.DirFS(ownFamily)))
 	l.buildOwnFamily()
-	for _, block := range l.blocksOf("../docs/extending.md") {
+	for _, block := range l.blocksOf("../docs/contributing.md") {
 		for _, command := range block.commands("./willshaw") {
 			l.shell(command).succeeds()
 		}

@@ -9,13 +9,13 @@ import (
 )
 
 func TestTheManualsExampleBuilds(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/circuits.md")
+	manual, err := os.ReadFile("../../../docs/ksets.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	_, example, _ := strings.Cut(string(manual), "```yaml")
 	example, _, _ = strings.Cut(example, "```")
-	document, err := settings.Parse("circuits.md", []byte(example))
+	document, err := settings.Parse("ksets.md", []byte(example))
 	if err != nil {
 		t.Fatal(err)
 	}
