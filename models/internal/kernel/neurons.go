@@ -8,7 +8,7 @@ const (
 	// LeastPotential is where Leak stops a value from falling.
 	LeastPotential = -1 << 30
 	// ListSlack is how many items ListBits may write beyond those that it lists.
-	ListSlack = 8
+	ListSlack = 16
 )
 
 // Leak takes 64 values for each word of crossed. It sets the bits of those that have reached the

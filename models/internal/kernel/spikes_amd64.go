@@ -1,10 +1,22 @@
 package kernel
 
+import "golang.org/x/sys/cpu"
+
 func leakVector(values []int32, crossed []uint64, decay, drive, threshold int32) {
-	leakAVX2(&values[0], &crossed[0], len(crossed), decay, drive, threshold-1, LeastPotential)
+	forActive(leakAVX512, leakAVX2)(&values[0], &crossed[0], len(crossed), decay, drive, threshold-1, LeastPotential)
 }
 
+var bitNumbers = func() (numbers [64]byte) {
+	for i := range numbers {
+		numbers[i] = byte(i)
+	}
+	return numbers
+}()
+
 func listBitsVector(list []uint32, words, mask []uint64, first uint32) int {
+	if active == avx512 && cpu.X86.HasAVX512VBMI2 {
+		return listBitsAVX512(&list[0], &words[0], &mask[0], len(words), int(first), &bitNumbers)
+	}
 	return listBitsAVX2(&list[0], &words[0], &mask[0], len(words), int(first))
 }
 

@@ -141,7 +141,13 @@ func emitAVX2(outputs *float64, states *float64, slow *float64, fast *float64, b
 func leakAVX2(values *int32, crossed *uint64, words int, decay int32, drive int32, below int32, least int32)
 
 //go:noescape
+func leakAVX512(values *int32, crossed *uint64, words int, decay int32, drive int32, below int32, least int32)
+
+//go:noescape
 func listBitsAVX2(list *uint32, words *uint64, mask *uint64, count int, first int) int
+
+//go:noescape
+func listBitsAVX512(list *uint32, words *uint64, mask *uint64, count int, first int, ascending *[64]byte) int
 
 //go:noescape
 func fillAVX2(values *int32, places *uint32, count int, value int)

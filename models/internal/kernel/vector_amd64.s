@@ -5051,6 +5051,71 @@ word:
 	VZEROUPPER
 	RET
 
+// func leakAVX512(values *int32, crossed *uint64, words int, decay int32, drive int32, below int32, least int32)
+// Requires: AVX, AVX512F
+TEXT ·leakAVX512(SB), NOSPLIT, $0-40
+	MOVQ         values+0(FP), AX
+	MOVQ         crossed+8(FP), CX
+	VBROADCASTSS decay+24(FP), Z0
+	VBROADCASTSS drive+28(FP), Z1
+	VBROADCASTSS below+32(FP), Z2
+	VBROADCASTSS least+36(FP), Z3
+	MOVL         $0x00005555, DX
+	KMOVW        DX, K1
+	MOVQ         words+16(FP), DX
+
+word:
+	VPMAXSD   (AX), Z3, Z4
+	VPCMPGTD  Z2, Z4, K2
+	KMOVW     K2, (CX)
+	VPSHUFD   $0xf5, Z4, Z5
+	VPMULDQ   Z0, Z4, Z4
+	VPMULDQ   Z0, Z5, Z5
+	VPSRLQ    $0x1e, Z4, Z4
+	VPSLLQ    $0x02, Z5, Z5
+	VMOVDQA32 Z4, K1, Z5
+	VPADDD    Z1, Z5, Z4
+	VMOVUPS   Z4, (AX)
+	VPMAXSD   64(AX), Z3, Z4
+	VPCMPGTD  Z2, Z4, K2
+	KMOVW     K2, 2(CX)
+	VPSHUFD   $0xf5, Z4, Z5
+	VPMULDQ   Z0, Z4, Z4
+	VPMULDQ   Z0, Z5, Z5
+	VPSRLQ    $0x1e, Z4, Z4
+	VPSLLQ    $0x02, Z5, Z5
+	VMOVDQA32 Z4, K1, Z5
+	VPADDD    Z1, Z5, Z4
+	VMOVUPS   Z4, 64(AX)
+	VPMAXSD   128(AX), Z3, Z4
+	VPCMPGTD  Z2, Z4, K2
+	KMOVW     K2, 4(CX)
+	VPSHUFD   $0xf5, Z4, Z5
+	VPMULDQ   Z0, Z4, Z4
+	VPMULDQ   Z0, Z5, Z5
+	VPSRLQ    $0x1e, Z4, Z4
+	VPSLLQ    $0x02, Z5, Z5
+	VMOVDQA32 Z4, K1, Z5
+	VPADDD    Z1, Z5, Z4
+	VMOVUPS   Z4, 128(AX)
+	VPMAXSD   192(AX), Z3, Z4
+	VPCMPGTD  Z2, Z4, K2
+	KMOVW     K2, 6(CX)
+	VPSHUFD   $0xf5, Z4, Z5
+	VPMULDQ   Z0, Z4, Z4
+	VPMULDQ   Z0, Z5, Z5
+	VPSRLQ    $0x1e, Z4, Z4
+	VPSLLQ    $0x02, Z5, Z5
+	VMOVDQA32 Z4, K1, Z5
+	VPADDD    Z1, Z5, Z4
+	VMOVUPS   Z4, 192(AX)
+	ADDQ      $0x00000100, AX
+	ADDQ      $0x00000008, CX
+	DECQ      DX
+	JNZ       word
+	VZEROUPPER
+	RET
+
 // func listBitsAVX2(list *uint32, words *uint64, mask *uint64, count int, first int) int
 // Requires: BMI, POPCNT
 TEXT ·listBitsAVX2(SB), NOSPLIT, $0-48
@@ -5102,6 +5167,50 @@ more:
 	DECQ   DI
 	JNZ    word
 	MOVQ   SI, ret+40(FP)
+	RET
+
+// func listBitsAVX512(list *uint32, words *uint64, mask *uint64, count int, first int, ascending *[64]byte) int
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, POPCNT
+TEXT ·listBitsAVX512(SB), NOSPLIT, $0-56
+	MOVQ         list+0(FP), AX
+	MOVQ         words+8(FP), CX
+	MOVQ         mask+16(FP), DX
+	MOVL         $0x00000000, BX
+	MOVQ         ascending+40(FP), SI
+	VMOVUPS      (SI), Z0
+	VPBROADCASTD first+32(FP), Z1
+	MOVL         $0x00000040, SI
+	VPBROADCASTD SI, Z2
+	MOVQ         count+24(FP), SI
+
+word:
+	MOVQ        (CX), DI
+	ANDQ        (DX), DI
+	KMOVQ       DI, K1
+	VMOVAPS     Z0, Z3
+	VPCOMPRESSB Z0, K1, Z3
+	LEAQ        (AX)(BX*4), R8
+	POPCNTQ     DI, DI
+	ADDQ        DI, BX
+
+more:
+	VPMOVZXBD X3, Z4
+	VPADDD    Z1, Z4, Z4
+	VMOVUPS   Z4, (R8)
+	SUBQ      $0x10, DI
+	JLE       written
+	VALIGND   $0x04, Z3, Z3, Z3
+	ADDQ      $0x00000040, R8
+	JMP       more
+
+written:
+	VPADDD Z2, Z1, Z1
+	ADDQ   $0x00000008, CX
+	ADDQ   $0x00000008, DX
+	DECQ   SI
+	JNZ    word
+	MOVQ   BX, ret+48(FP)
+	VZEROUPPER
 	RET
 
 // func fillAVX2(values *int32, places *uint32, count int, value int)

@@ -8,7 +8,9 @@ import (
 
 func spikeKernels() {
 	leak()
+	leakByLine()
 	listBits()
+	compressBits()
 	fill()
 	addBundles()
 	addRows("addRowsAVX2", 0)
@@ -34,9 +36,43 @@ func load32(source operand.Mem) reg.GPVirtual {
 	return register
 }
 
+const (
+	decayBits     = 30
+	leakSignature = "func(values *int32, crossed *uint64, words int, decay, drive, below, least int32)"
+)
+
+func leakByLine() {
+	declare("leakAVX512", leakSignature)
+	values, crossed, evenLanes := argument("values"), argument("crossed"), build.K()
+	var held [4]reg.VecVirtual
+	for i, name := range []string{"decay", "drive", "below", "least"} {
+		held[i] = build.ZMM()
+		build.VBROADCASTSS(onStack(name), held[i])
+	}
+	decay, drive, below, least := held[0], held[1], held[2], held[3]
+	build.KMOVW(constant(0x5555).As32(), evenLanes)
+	countDown("word", argument("words"), func() {
+		for v := range 4 {
+			even, odd, above := avx512.apply(least, build.VPMAXSD, at(values, line*v)), build.ZMM(), build.K()
+			build.VPCMPGTD(below, even, above)
+			build.KMOVW(above, at(crossed, 2*v))
+			build.VPSHUFD(operand.U8(0xF5), even, odd)
+			build.VPMULDQ(decay, even, even)
+			build.VPMULDQ(decay, odd, odd)
+			build.VPSRLQ(operand.U8(decayBits), even, even)
+			build.VPSLLQ(operand.U8(32-decayBits), odd, odd)
+			build.VMOVDQA32(even, evenLanes, odd)
+			build.VMOVUPS(avx512.apply(odd, build.VPADDD, drive), at(values, line*v))
+		}
+		advance(values, 4*line)
+		advance(crossed, 8)
+	})
+	finish()
+}
+
 func leak() {
-	const decayBits, oddLanes, inOrder = 30, operand.U8(0xAA), operand.U8(0xD8)
-	declare("leakAVX2", "func(values *int32, crossed *uint64, words int, decay, drive, below, least int32)")
+	const oddLanes, inOrder = operand.U8(0xAA), operand.U8(0xD8)
+	declare("leakAVX2", leakSignature)
 	values, crossed := argument("values"), argument("crossed")
 	decay, drive, below, least := broadcastArgument("decay"), broadcastArgument("drive"), broadcastArgument("below"), broadcastArgument("least")
 	countDown("word", argument("words"), func() {
@@ -99,6 +135,39 @@ func listBits() {
 	})
 	build.Store(listed, build.ReturnIndex(0))
 	build.RET()
+}
+
+// compressBits is listBits by packing the numbers of a word's bits, and writing 16 at a time.
+func compressBits() {
+	declare("listBitsAVX512", "func(list *uint32, words, mask *uint64, count, first int, ascending *[64]byte) int")
+	list, words, mask, listed := argument("list"), argument("words"), argument("mask"), constant(0)
+	ascending, first, step := avx512.load(at(argument("ascending"), 0)), build.ZMM(), build.ZMM()
+	build.VPBROADCASTD(onStack("first"), first)
+	build.VPBROADCASTD(constant(64).As32(), step)
+	countDown("word", argument("count"), func() {
+		word, next, bits, chosen, places, numbers := load(at(words, 0)), build.GP64(), build.GP64(), build.K(), build.ZMM(), build.ZMM()
+		build.ANDQ(at(mask, 0), word)
+		build.KMOVQ(word, chosen)
+		build.VMOVAPS(ascending, places) // merging, unlike zeroing, has no false dependency
+		build.VPCOMPRESSB(ascending, chosen, places)
+		build.LEAQ(indexed(list, listed, 4, 0), next)
+		build.POPCNTQ(word, bits)
+		build.ADDQ(bits, listed)
+		build.Label("more")
+		build.VPMOVZXBD(places.AsX(), numbers)
+		build.VMOVUPS(avx512.apply(numbers, build.VPADDD, first), at(next, 0))
+		build.SUBQ(operand.U8(16), bits)
+		build.JLE(operand.LabelRef("written"))
+		build.VALIGND(operand.U8(4), places, places, places)
+		advance(next, line)
+		build.JMP(operand.LabelRef("more"))
+		build.Label("written")
+		build.VPADDD(step, first, first)
+		advance(words, 8)
+		advance(mask, 8)
+	})
+	build.Store(listed, build.ReturnIndex(0))
+	finish()
 }
 
 // fill takes at least 8 places. Its last 8 overlap those before.
