@@ -4,7 +4,7 @@
     python bench/recordings.py ./lesionlab [CASE ...]
 
 lesionlab's figure is the CPU time of a whole command on an empty store: inspect, which also checks
-and digests every sample, or encode, which also encodes, stores and plots them. The peer's is the
+every sample, or encode, which also encodes, stores and plots them. The peer's is the
 CPU time of its calls on one thread, without interpreter start-up or imports. A second ratio leaves
 out lesionlab's start-up and imports too, which are the CPU time of --version.
 """

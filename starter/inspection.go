@@ -88,7 +88,7 @@ func inspectSignals(file string, reader recording.Reader) (*signalInspection, er
 	for range header.Channels {
 		tapped.at = append(tapped.at, map[int64]*float64{})
 	}
-	survey, err := recording.SurveyOf(tapped)
+	survey, err := recording.Measure(tapped)
 	if err != nil {
 		return nil, err
 	}

@@ -38,7 +38,12 @@ type ChannelSurvey struct {
 }
 
 // SurveyOf reads every channel once.
-func SurveyOf(reader Reader) (*Survey, error) {
+func SurveyOf(reader Reader) (*Survey, error) { return surveySignals(reader, true) }
+
+// Measure is SurveyOf without the digests, which are a fifth of the work.
+func Measure(reader Reader) (*Survey, error) { return surveySignals(reader, false) }
+
+func surveySignals(reader Reader, digests bool) (*Survey, error) {
 	header := reader.Header()
 	surveyors := make([]surveyor, len(header.Channels))
 	for i, channel := range header.Channels {
@@ -48,7 +53,9 @@ func SurveyOf(reader Reader) (*Survey, error) {
 	if len(surveyors) > 0 {
 		err := reader.Scan(header.All(), func(_ int, samples [][]float32) error {
 			for i, run := range samples {
-				surveyors[i].add(run)
+				if surveyors[i].add(run); digests {
+					_, _ = surveyors[i].digest.Write(bytesOf(run)) // a hash cannot fail
+				}
 			}
 			return nil
 		})
@@ -107,7 +114,6 @@ type surveyor struct {
 }
 
 func (s *surveyor) add(run []float32) {
-	_, _ = s.digest.Write(bytesOf(run)) // a hash cannot fail
 	if len(s.pending) > 0 {
 		taken := min(len(run), blockSamples-len(s.pending))
 		if s.pending, run = append(s.pending, run[:taken]...), run[taken:]; len(s.pending) < blockSamples {
