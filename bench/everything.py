@@ -27,7 +27,7 @@ from pathlib import Path
 from jobs import JOBS, Job
 from timing import cost_of
 
-PEERS = ["compare.py", "recordings.py", "reservoir.py", "kset.py"]
+PEERS = ["compare.py", "recordings.py", "reservoir.py", "kset.py", "learners.py"]
 WITHOUT_STORE = ("init", "inspect", "predict", "calibrate", "verify")
 
 

@@ -117,12 +117,12 @@ def write_cohort(manifest: Path, people: int, seed: int) -> None:
     manifest.write_text("\n".join(lines) + "\n")
 
 
-def write_table(path: Path, rows: int, seed: int) -> None:
-    """Write 30 features and a label that depends on two of them."""
-    values = np.random.default_rng(seed).normal(size=(rows, 31))
+def write_table(path: Path, rows: int, seed: int, features: int = 30) -> None:
+    """Write features and a label that depends on two of them."""
+    values = np.random.default_rng(seed).normal(size=(rows, 1 + features))
     values[:, 0] = values[:, :3].sum(axis=1) > 0
-    header = "label," + ",".join(f"x{i}" for i in range(30))
-    np.savetxt(path, values, ["%d"] + ["%.4f"] * 30, ",", header=header, comments="")
+    header = "label," + ",".join(f"x{i}" for i in range(features))
+    np.savetxt(path, values, ["%d"] + ["%.4f"] * features, ",", header=header, comments="")
 
 
 def write_patterns(path: Path, count: int, seed: int) -> None:

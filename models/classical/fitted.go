@@ -67,10 +67,11 @@ func (f *Fitted) strengths() []float32 {
 // fit learns from the training rows, without the features that are cut. It also returns every
 // case's features, as Predict takes them.
 func (m *model) fit(cases *classify.Cases, training []int, cut []uint32) (*Fitted, ridge.Rows) {
-	f, x := &Fitted{Regresses: cases.Targets != nil}, cases.Vectors(training)
+	f := &Fitted{Regresses: cases.Targets != nil}
 	if cases.Standardises() {
 		f.Standardiser = new(cases.Fit(training))
 	}
+	x := cases.Vectors(f.Standardiser)
 	if len(cut) > 0 {
 		x.Values = slices.Clone(x.Values)
 		for row := range slices.Chunk(x.Values, x.Width) {

@@ -35,16 +35,17 @@ func fitLogistic(x ridge.Rows, training []int, classes classify.Levels) *ridge.M
 			model.Deviation[j] += float64(gap * gap)
 		}
 	}
+	scales := make([]float64, x.Width)
 	for j, squares := range model.Deviation {
-		model.Deviation[j] = math.Sqrt(squares / float64(len(training)))
+		if model.Deviation[j] = math.Sqrt(squares / float64(len(training))); squares > 0 {
+			scales[j] = 1 / model.Deviation[j]
+		}
 	}
 	r.byCase, r.byFeature = kernel.NewMatrix[float32](len(training), r.stride), kernel.NewMatrix[float32](r.stride, len(training))
 	for i, row := range training {
 		standard := r.byCase.Row(i)
 		for j, value := range x.Row(row) {
-			if model.Deviation[j] > 0 {
-				standard[j] = float32((float64(value) - model.Mean[j]) / model.Deviation[j])
-			}
+			standard[j] = float32((float64(value) - model.Mean[j]) * scales[j])
 		}
 		standard[x.Width] = 1
 	}
@@ -83,14 +84,14 @@ func (r *regression) loss(parameters, scores, slopes []float64) (loss float64) {
 		slopes[class*cases+i]--
 	}
 	kernel.LogEach(own)
-	loss -= dot(r.weights, own)
+	loss -= ridge.Dot(r.weights, own)
 	for row := range slices.Chunk(slopes, cases) {
 		for i, weight := range r.weights {
 			row[i] *= weight
 		}
 	}
 	for row := range slices.Chunk(parameters, r.stride) {
-		loss += float64(r.penalty / 2 * dot(row[:r.stride-1], row))
+		loss += float64(r.penalty / 2 * ridge.Dot(row[:r.stride-1], row))
 	}
 	return loss
 }
@@ -117,7 +118,7 @@ func (r *regression) minimise() []float64 {
 			break
 		}
 		direction := descent(gradient, history)
-		change, promise := r.times(direction, r.byFeature, cases), dot(direction, gradient)
+		change, promise := r.times(direction, r.byFeature, cases), ridge.Dot(direction, gradient)
 		for length := 1.0; ; length /= 2 {
 			if length < leastLength {
 				return parameters
@@ -126,7 +127,7 @@ func (r *regression) minimise() []float64 {
 			if lower := r.loss(moved, rescored, slopes); lower < loss+float64(1e-4*length*promise) {
 				next := r.gradient(moved, slopes)
 				last := step{move: plus(moved, parameters, -1), turn: plus(next, gradient, -1)}
-				if last.curvature = dot(last.move, last.turn); last.curvature > 0 {
+				if last.curvature = ridge.Dot(last.move, last.turn); last.curvature > 0 {
 					history = append(history[max(0, len(history)+1-remembered):], last)
 				}
 				parameters, scores, loss, gradient = moved, rescored, lower, next
@@ -147,28 +148,21 @@ type step struct {
 func descent(gradient []float64, history []step) []float64 {
 	direction, shares := slices.Clone(gradient), make([]float64, len(history))
 	for i, s := range slices.Backward(history) {
-		shares[i] = dot(s.move, direction) / s.curvature
+		shares[i] = ridge.Dot(s.move, direction) / s.curvature
 		addScaled(direction, s.turn, -shares[i])
 	}
-	scale := 1 / math.Sqrt(dot(gradient, gradient))
+	scale := 1 / math.Sqrt(ridge.Dot(gradient, gradient))
 	if len(history) > 0 {
 		last := history[len(history)-1]
-		scale = last.curvature / dot(last.turn, last.turn)
+		scale = last.curvature / ridge.Dot(last.turn, last.turn)
 	}
 	for i := range direction {
 		direction[i] *= -scale
 	}
 	for i, s := range history {
-		addScaled(direction, s.move, -shares[i]-dot(s.turn, direction)/s.curvature)
+		addScaled(direction, s.move, -shares[i]-ridge.Dot(s.turn, direction)/s.curvature)
 	}
 	return direction
-}
-
-func dot(a, b []float64) (sum float64) {
-	for i, value := range b[:len(a)] {
-		sum += float64(a[i] * value)
-	}
-	return sum
 }
 
 func addScaled(to, from []float64, factor float64) {

@@ -14,7 +14,7 @@ import (
 )
 
 // Family registers classical methods.
-var Family = family.Family{Kind: "classical", Revision: 1, New: func() family.Design { return &design{} }}
+var Family = family.Family{Kind: "classical", Revision: 2, New: func() family.Design { return &design{} }}
 
 const (
 	ridgeLearner    = "ridge"

@@ -186,11 +186,11 @@ func (c *Cases) FeatureNames() []string {
 	return names
 }
 
-// Vectors returns every case's features. A table's are standardised by the training rows, which
+// Vectors returns every case's features. A table's go through the standardiser, which
 // also fills their gaps. A cohort's are shared, and must not be changed.
-func (c *Cases) Vectors(training []int) ridge.Rows {
+func (c *Cases) Vectors(s *Standardiser) ridge.Rows {
 	if !c.Standardises() {
 		return c.vectors
 	}
-	return Standardise(c.Features, c.Fit(training))
+	return Standardise(c.Features, *s)
 }

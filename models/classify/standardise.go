@@ -2,6 +2,7 @@ package classify
 
 import (
 	"math"
+	"slices"
 
 	"github.com/lesionlab/lesionlab/models/ridge"
 )
@@ -16,48 +17,45 @@ func (c *Cases) Fit(rows []int) Standardiser { return standardiserOf(c.Features,
 
 func standardiserOf(features []Feature, rows []int) Standardiser {
 	s := Standardiser{make([]float32, len(features)), make([]float32, len(features))}
-	// Each update waits for a division, so several features take turns.
-	const abreast = 8
-	for first := 0; first < len(features); first += abreast {
-		var all [abreast]moments
-		some := features[first:min(first+abreast, len(features))]
-		for _, row := range rows {
-			for i := range some {
-				all[i].add(some[i].Values[row])
-			}
-		}
-		for i, m := range all[:len(some)] {
-			s.Mean[first+i] = float32(m.mean)
-			if m.squares > 0 && some[i].Indicator {
-				s.Deviation[first+i] = 1
-			} else if m.squares > 0 {
-				s.Deviation[first+i] = float32(math.Sqrt(m.squares / m.count))
-			}
+	for i, feature := range features {
+		mean, variance := moments(feature.Values, rows)
+		if s.Mean[i] = float32(mean); variance > 0 && feature.Indicator {
+			s.Deviation[i] = 1
+		} else if variance > 0 {
+			s.Deviation[i] = float32(math.Sqrt(variance))
 		}
 	}
 	return s
 }
 
-type moments struct{ count, mean, squares float64 }
-
-// add is Welford's update, which leaves a constant feature exactly no spread.
-func (m *moments) add(value float64) {
-	if !math.IsNaN(value) {
-		m.count++
-		change := value - m.mean
-		m.mean += change / m.count
-		m.squares += float64(change * (value - m.mean))
+// moments measures from the first known value, which leaves a constant feature exactly no spread.
+func moments(values []float64, rows []int) (mean, variance float64) {
+	first := slices.IndexFunc(rows, func(row int) bool { return !math.IsNaN(values[row]) })
+	if first < 0 {
+		return 0, 0
 	}
+	origin, known, sum, squares := values[rows[first]], 0, 0.0, 0.0
+	for _, row := range rows {
+		if gap := values[row] - origin; !math.IsNaN(gap) {
+			known, sum, squares = known+1, sum+gap, squares+float64(gap*gap)
+		}
+	}
+	// The origin is one of the values, so this difference keeps all but a few of its digits.
+	mean = sum / float64(known)
+	return origin + mean, squares/float64(known) - float64(mean*mean)
 }
 
 // Standardise returns every row of some features, of which there is at least one.
 func Standardise(features []Feature, s Standardiser) ridge.Rows {
-	x := ridge.Rows{Width: len(features), Values: make([]float32, len(features)*len(features[0].Values))}
 	const band = 64 // rows that stay in cache
-	for first, rows := 0, len(features[0].Values); first < rows; first += band {
+	rows, width := len(features[0].Values), len(features)
+	x := ridge.Rows{Width: width, Values: make([]float32, rows*width)}
+	for first := 0; first < rows; first += band {
 		for i := range features {
-			for row, value := range features[i].Values[first:min(first+band, rows)] {
-				x.Values[(first+row)*x.Width+i] = s.Apply(i, value)
+			mean, deviation, at := float64(s.Mean[i]), float64(s.Deviation[i]), first*width+i
+			for _, value := range features[i].Values[first:min(first+band, rows)] {
+				x.Values[at] = standardised(value, mean, deviation)
+				at += width
 			}
 		}
 	}
@@ -73,13 +71,17 @@ func (c *Cases) Encode(dst []float32, row int, s Standardiser) {
 
 // Apply standardises one value of a feature.
 func (s Standardiser) Apply(feature int, value float64) float32 {
-	if math.IsNaN(value) || s.Deviation[feature] == 0 {
-		return 0
-	}
-	if value = (value - float64(s.Mean[feature])) / float64(s.Deviation[feature]); value > largestValue {
+	return standardised(value, float64(s.Mean[feature]), float64(s.Deviation[feature]))
+}
+
+func standardised(value, mean, deviation float64) float32 {
+	switch value = (value - mean) / deviation; {
+	case math.Abs(value) <= largestValue:
+		return float32(value)
+	case value > 0 && deviation != 0:
 		return largestValue
-	} else if value < -largestValue {
+	case value < 0 && deviation != 0:
 		return -largestValue
 	}
-	return float32(value)
+	return 0
 }

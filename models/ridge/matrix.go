@@ -101,7 +101,7 @@ func multiply[T float](values []T, factor T) {
 func applyRows[T float](m kernel.Matrix[T], vector []float64) []float64 {
 	converted, products := convert[T](vector), make([]float64, m.Rows)
 	for i := range products {
-		products[i] = dot(converted, m.Row(i))
+		products[i] = Dot(converted, m.Row(i))
 	}
 	return products
 }

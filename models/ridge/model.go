@@ -44,7 +44,7 @@ func (m *Model) Scores(row []float32, into []float64) {
 			}
 		}
 		for output := range into {
-			into[output] += dot(standard, m.Weights[output*width+first:])
+			into[output] += Dot(standard, m.Weights[output*width+first:])
 		}
 	}
 }
@@ -57,18 +57,25 @@ func (m *Model) Probabilities(row []float32, into []float64) {
 }
 
 func softmax(into, scores []float64, sharpness float64) {
-	greatest, total := slices.Max(scores), 0.0
+	greatest := slices.Max(scores)
 	for i, score := range scores {
 		into[i] = kernel.Exp(float64((score - greatest) * sharpness))
-		total += into[i]
 	}
-	for i := range into {
-		into[i] /= total
+	normalise(into)
+}
+
+func normalise(shares []float64) {
+	total := 0.0
+	for _, share := range shares {
+		total += share
+	}
+	for i := range shares {
+		shares[i] /= total
 	}
 }
 
-// dot keeps four sums, so that its additions do not wait for each other.
-func dot[T float](a, b []T) float64 {
+// Dot keeps four sums, so that its additions do not wait for each other.
+func Dot[T float](a, b []T) float64 {
 	var s0, s1, s2, s3 float64
 	b = b[:len(a)]
 	for ; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {

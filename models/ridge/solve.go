@@ -77,7 +77,7 @@ func unexplained[T float](z, root kernel.Matrix[T]) []float64 {
 				part(z, top, top+height, first, end), part(upper, first, end, first, upper.Columns))
 		}
 		for i := range height {
-			shares = append(shares, 1-dot(buffer.Row(i), buffer.Row(i)))
+			shares = append(shares, 1-Dot(buffer.Row(i), buffer.Row(i)))
 		}
 	}
 	return shares

@@ -1,6 +1,11 @@
 package ridge
 
-import "math"
+import (
+	"math"
+	"slices"
+
+	"github.com/lesionlab/lesionlab/models/internal/kernel"
+)
 
 // The bounds of 1/temperature. Scores that predict nothing, or the wrong class, get the least.
 const (
@@ -36,11 +41,19 @@ func fitTemperature(scores [][]float64, classes, sizes []int) float64 {
 // entropySlopes returns the first two derivatives of the cross-entropy. Platt's target for a class
 // of n rows is (n+1)/(n+2), which keeps a few separable rows from giving certainty.
 func entropySlopes(scores [][]float64, classes, sizes []int, sharpness float64) (slope, curvature float64) {
-	probabilities := make([]float64, len(sizes))
+	powers := make([]float64, 0, len(scores)*len(sizes))
+	for _, row := range scores {
+		greatest := slices.Max(row)
+		for _, score := range row {
+			powers = append(powers, (score-greatest)*sharpness)
+		}
+	}
+	kernel.ExpEach(powers)
 	for i, row := range scores {
-		softmax(probabilities, row, sharpness)
+		probabilities := powers[i*len(row):][:len(row)]
+		normalise(probabilities)
 		size := float64(sizes[classes[i]])
-		expected := dot(probabilities, row)
+		expected := Dot(probabilities, row)
 		var wanted, variance float64
 		for class, score := range row {
 			target := (size + 1) / (size + 2)
