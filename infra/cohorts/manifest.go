@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/lesionlab/lesionlab/infra/files"
+	"github.com/lesionlab/lesionlab/infra/formats/recordings"
 	"github.com/lesionlab/lesionlab/infra/tables"
 	"github.com/lesionlab/lesionlab/models/settings"
 )
@@ -154,8 +155,7 @@ func (m *manifest) candidate(row tables.VerbatimRow) candidate {
 }
 
 func modalityOf(path files.Path) string {
-	name := strings.TrimSuffix(strings.ToLower(path.Base()), ".gz")
-	if slices.ContainsFunc([]string{".nii", ".hdr", ".img"}, func(extension string) bool { return strings.HasSuffix(name, extension) }) {
+	if recordings.IsImage(path) {
 		return "fmri"
 	}
 	return "eeg"
