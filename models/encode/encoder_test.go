@@ -103,7 +103,11 @@ func TestBSAOnTwoSines(t *testing.T) {
 
 func TestReceptiveFields(t *testing.T) {
 	s := resolved(t, Settings{Kind: Population, Fields: 6, Range: []float64{0, 1}})
-	excitations, times := s.Excitations(nil, 0.5), s.Times(nil, 0.5)
+	var excitations []float64
+	for field := range s.Fields {
+		excitations = append(excitations, excitation(s.distance(s.place(0.5), field)))
+	}
+	times := s.Times(nil, 0.5)
 	for i, want := range []float64{0.0009, 0.0796, 0.7548, 0.7548, 0.0796, 0.0009} {
 		time := math.Inf(1)
 		if want > 0.1 {

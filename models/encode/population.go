@@ -31,15 +31,6 @@ func (s *Settings) distance(place float64, field int) float64 {
 
 func excitation(distance float64) float64 { return kernel.Exp(-distance * distance / 2) }
 
-// Excitations appends how strongly a value excites each field of a population code, from 0 to 1.
-func (s *Settings) Excitations(excitations []float64, value float64) []float64 {
-	place := s.place(value)
-	for field := range s.Fields {
-		excitations = append(excitations, excitation(s.distance(place, field)))
-	}
-	return excitations
-}
-
 // Times appends when each field of a population code fires for a value, in steps and unrounded,
 // or +Inf if it does not.
 func (s *Settings) Times(times []float64, value float64) []float64 {

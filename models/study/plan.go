@@ -149,10 +149,14 @@ func (e Evaluation) Trials() []Piece {
 // Bytes is roughly the most memory that the block needs.
 func (e Evaluation) Bytes() int64 {
 	profile := &e.Arm.Profile
-	if entry := e.Conditions[len(e.Conditions)-1].Damage; entry != nil {
-		return profile.Bytes + entry.Bytes(profile.Layout)*int64(profile.Batch*profile.Networks)
+	bytes := profile.Bytes
+	if family.Retrainings(e.Arm.Built) > 0 && e.Conditions[0].Damage == nil {
+		bytes *= 2 // the permutation test trains a second replicate beside it
 	}
-	return profile.Bytes
+	if entry := e.Conditions[len(e.Conditions)-1].Damage; entry != nil {
+		bytes += entry.Bytes(profile.Layout) * int64(profile.Batch*profile.Networks)
+	}
+	return bytes
 }
 
 // Identity digests everything that the study's tables and report depend on.

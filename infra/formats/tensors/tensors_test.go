@@ -2,9 +2,7 @@ package tensors
 
 import (
 	"bytes"
-	"errors"
 	"io"
-	"io/fs"
 	"math"
 	"os"
 	"os/exec"
@@ -55,37 +53,27 @@ func TestArraysComeBackInOrder(t *testing.T) {
 		long.Values = append(long.Values, float32(i))
 	}
 	want := append(slices.Clone(sample), long)
-	for _, name := range []string{"a.safetensors", "new/b.NPZ"} {
+	for _, name := range []string{"a.safetensors", "b.NPZ"} {
 		path := filepath.Join(t.TempDir(), name)
-		must(t, Save(path, want, false))
+		save(t, path, want)
 		if got, err := Read(path); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: the arrays differ, or %v", name, err)
 		}
 	}
 }
 
-func TestSaveReplacesOnlyWhenTold(t *testing.T) {
-	folder := t.TempDir()
-	path := filepath.Join(folder, "a.npz")
-	wantArrays := func(count int) {
-		t.Helper()
-		arrays, err := Read(path)
-		if left, _ := os.ReadDir(folder); len(arrays) != count || len(left) != 1 {
-			t.Errorf("got %d arrays (%v) and the files %v, want %d in one file", len(arrays), err, left, count)
-		}
-	}
-	must(t, Save(path, sample[:1], false))
-	if err := Save(path, sample, false); !errors.Is(err, fs.ErrExist) {
-		t.Errorf("saving twice gave %v", err)
-	}
-	wantError(t, Save(path, nil, true), path+": there are no arrays")
-	wantArrays(1)
-	must(t, Save(path, sample, true))
-	wantArrays(len(sample))
+func save(t *testing.T, path string, arrays []dataset.Array) {
+	t.Helper()
+	format, err := FormatOf(path)
+	must(t, err)
+	var content bytes.Buffer
+	must(t, Write(&content, format, arrays))
+	must(t, os.WriteFile(path, content.Bytes(), 0o600))
 }
 
 func TestWriteRefusesWhatCouldNotBeRead(t *testing.T) {
 	for want, arrays := range map[string][]dataset.Array{
+		"there are no arrays":            nil,
 		"occurs twice":                   {sample[0], sample[0]},
 		"needs 2 values, but it has 0":   {{Shape: []int{2}}},
 		"the value at [] is NaN":         {{Values: []float32{float32(math.NaN())}}},
@@ -104,7 +92,7 @@ func exchange(t *testing.T, library string, format Format) string {
 		t.Skip("LESIONLAB_PYTHON is not set")
 	}
 	folder := t.TempDir()
-	must(t, Save(filepath.Join(folder, "ours"+string(format)), sample, false))
+	save(t, filepath.Join(folder, "ours"+string(format)), sample)
 	output, err := exec.CommandContext(t.Context(), python, filepath.Join("testdata", "exchange.py"), folder, library).CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, output)

@@ -1,14 +1,9 @@
 package tensors
 
 import (
-	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 
 	"github.com/lesionlab/lesionlab/models/dataset"
 )
@@ -42,39 +37,4 @@ func check(array dataset.Array, contents *inventory) error {
 		return fmt.Errorf("its shape, %v, needs %d values, but it has %d", array.Shape, count, len(array.Values))
 	}
 	return checkFinite(array.Values, array.Shape)
-}
-
-// Save writes a file whole or not at all, in the format of its extension. Unless told to replace
-// an existing one, it fails with fs.ErrExist.
-func Save(path string, arrays []dataset.Array, replace bool) error {
-	return inFile(path, save(path, arrays, replace))
-}
-
-func save(path string, arrays []dataset.Array, replace bool) error {
-	format, err := FormatOf(path)
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	temporary := filepath.Join(filepath.Dir(path), ".lesionlab-"+rand.Text())
-	file, err := os.Create(temporary)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temporary)
-	if err := cmp.Or(Write(file, format, arrays), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	if !replace {
-		// A link never replaces a file. Where a file system has no links, looking first must do.
-		if os.Link(temporary, path) == nil {
-			return nil
-		}
-		if _, err := os.Lstat(path); err == nil {
-			return fs.ErrExist
-		}
-	}
-	return os.Rename(temporary, path)
 }

@@ -96,4 +96,3 @@ func fieldOf(values []float64) results.Field {
 	}
 	return field
 }
-
