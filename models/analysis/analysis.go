@@ -12,7 +12,7 @@ import (
 )
 
 // Revision enters the keys of tables and reports. Raise it whenever findings change.
-const Revision = 5
+const Revision = 6
 
 // Loader returns the trials of one condition.
 type Loader func(*study.Arm, *study.Condition) (trial.Trials, error)
@@ -146,12 +146,15 @@ func (a *analysis) estimate(series results.Series, metric results.Metric, sample
 }
 
 func intervalOf(sample stats.Sample, metric results.Metric) results.Interval {
-	if metric.Rate {
+	if metric.Rate || metric.Bounded {
 		return sample.RateInterval()
 	}
 	interval := sample.Interval()
 	if metric.Chance != nil && interval.High != nil {
 		*interval.High = min(*interval.High, 1)
+	}
+	if metric.NonNegative && interval.Low != nil {
+		*interval.Low = max(*interval.Low, 0)
 	}
 	return interval
 }

@@ -95,6 +95,30 @@ func TestADifferenceOfSharesStaysWithinOne(t *testing.T) {
 	}
 }
 
+func TestIntervalsStayWithinTheMetricsRange(t *testing.T) {
+	for _, c := range []struct {
+		metric             results.Metric
+		negative, aboveOne bool
+	}{
+		{results.Metric{Name: "signed"}, true, true},
+		{results.Metric{Name: "count", NonNegative: true}, false, true},
+		{results.Metric{Name: "bounded", Bounded: true}, false, false},
+	} {
+		plan := probe.With("replicates=3").Plan(t)
+		for _, condition := range plan.Arms[0].Conditions {
+			condition.Shape.Metrics[2] = c.metric
+		}
+		findings := studytest.Analyse(t, plan, func(_ *study.Arm, _ *study.Condition, values [][]float64) []results.Recall {
+			copy(values[2], []float64{0, 0.5, 1})
+			return nil
+		})
+		row := findings.Summary[slices.IndexFunc(findings.Summary, func(s results.Summary) bool { return s.Metric == c.metric.Name })]
+		if *row.Estimate != 0.5 || *row.Low < 0 != c.negative || *row.High > 1 != c.aboveOne {
+			t.Errorf("%s is %g (%g to %g)", c.metric.Name, *row.Estimate, *row.Low, *row.High)
+		}
+	}
+}
+
 func TestHolmRunsWithinVariantMetricAndControl(t *testing.T) {
 	findings := probe.With("sweep.seed=[1, 2]").Run(t)
 	raw, corrected := map[string][]float64{}, map[string][]float64{}

@@ -40,7 +40,7 @@ func (a *analysis) addDetails(m *measured) error {
 		}
 	}
 	if shape.Learning > 0 {
-		if err := a.addCurve(m, results.Metric{Name: results.TrainingError}, m.arm.Profile.LearningEpochs, shape.LearningCurve); err != nil {
+		if err := a.addCurve(m, results.Metric{Name: results.TrainingError, NonNegative: true}, m.arm.Profile.LearningEpochs, shape.LearningCurve); err != nil {
 			return err
 		}
 	}

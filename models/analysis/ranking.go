@@ -70,11 +70,11 @@ func (a *average) means() (means []float64) {
 	return means
 }
 
-func (a *average) interval(resampler *stats.Resampler) results.Interval {
+func (a *average) interval(resampler *stats.Resampler, metric results.Metric) results.Interval {
 	if a.weight == 0 {
 		return results.Interval{}
 	}
-	return resampler.Samples([][]float64{a.means()})[0].Interval()
+	return intervalOf(resampler.Samples([][]float64{a.means()})[0], metric)
 }
 
 // damageCurves sums up an arm's headline metric: when healthy, over its damage, and as each repair raises it.
@@ -138,10 +138,13 @@ func standingOf(arm *study.Arm, healthyAbove float64, load Loader) (results.Stan
 		}
 	}
 	resampler := stats.NewResampler(arm.Seed, arm.Replicates)
-	standing := results.Standing{Variant: arm.Name, Healthy: resampler.Samples([][]float64{isHealthy})[0].Wilson(), Area: area.interval(resampler)}
+	standing := results.Standing{
+		Variant: arm.Name, Healthy: resampler.Samples([][]float64{isHealthy})[0].Wilson(),
+		Area: area.interval(resampler, arm.Profile.Metrics[arm.Profile.Headline()]),
+	}
 	for _, entry := range arm.Repair {
 		if gain := gains[entry.Name]; gain != nil {
-			if recovery := gain.interval(resampler); standing.Recovery.Estimate == nil || *recovery.Estimate > *standing.Recovery.Estimate {
+			if recovery := gain.interval(resampler, results.Metric{}); standing.Recovery.Estimate == nil || *recovery.Estimate > *standing.Recovery.Estimate {
 				standing.Recovery = recovery
 			}
 		}

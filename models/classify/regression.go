@@ -13,7 +13,7 @@ func (c *Cases) numberMetrics() []results.Metric {
 			Meaning: "One less the held-out squared error over the variance of " + c.data.Target + ". It is negative for a model that is worse than the mean.",
 		},
 		{Name: "correlation", Label: "Correlation", Chance: new(0.0), OverUnits: true, Meaning: "Pearson's correlation of the held-out predictions with the truth."},
-		{Name: "mae", Label: "Mean absolute error", OverUnits: true, Meaning: "The mean distance of a held-out prediction from the truth, in the units of " + c.data.Target + "."},
+		{Name: "mae", Label: "Mean absolute error", NonNegative: true, OverUnits: true, Meaning: "The mean distance of a held-out prediction from the truth, in the units of " + c.data.Target + "."},
 	}
 }
 

@@ -21,8 +21,8 @@ func (m *model) metrics() []results.Metric {
 	chance := m.material.classes.LargestShare()
 	metrics := []results.Metric{
 		{Name: "accuracy", Label: "Accuracy", Meaning: "The share of all test cases classified correctly.", Rate: true, Chance: &chance, Headline: true},
-		{Name: "error", Label: "Error", Meaning: classify.ErrorMeaning},
-		{Name: "nsse", Label: "NSSE", Meaning: "The sum of squared errors over the sum of squared deviations of the targets from their mean, so that 0 is perfect and 1 is a network that always answers the mean."},
+		{Name: "error", Label: "Error", NonNegative: true, Meaning: classify.ErrorMeaning},
+		{Name: "nsse", Label: "NSSE", NonNegative: true, Meaning: "The sum of squared errors over the sum of squared deviations of the targets from their mean, so that 0 is perfect and 1 is a network that always answers the mean."},
 	}
 	if m.holdsOut() {
 		metrics = append(metrics, results.Metric{

@@ -117,7 +117,7 @@ func (*completion) metrics() []results.Metric {
 			Meaning: fmt.Sprintf("The share of the cues whose completion ratio exceeds %d.", completeAbove),
 		},
 		{
-			Name: "completion_ratio", Label: "Completion ratio",
+			Name: "completion_ratio", Label: "Completion ratio", NonNegative: true,
 			Meaning: "The amplitude of the assembly's weakest uncued cell over that of the strongest cell outside it, for the median cue.",
 		},
 	}

@@ -56,6 +56,8 @@ type Metric struct {
 	Rate bool `json:"rate,omitempty"`
 	// Bounded marks another metric that lies in 0–1.
 	Bounded bool `json:"bounded,omitempty"`
+	// NonNegative marks a metric without an upper limit that cannot be below 0, such as a count.
+	NonNegative bool `json:"non_negative,omitempty"`
 	// Binary marks a rate that is 0 or 1 in each replicate by design.
 	Binary bool `json:"binary,omitempty"`
 	// Chance is what a network that knows nothing scores. Metrics that have it are at best 1, and

@@ -18,7 +18,7 @@ func (a *activity) describe() string { return a.stimuli.methods }
 
 func (a *activity) metrics() []results.Metric {
 	return []results.Metric{
-		{Name: "spikes", Label: "Spikes", Meaning: "The spikes of all neurons in all samples."},
+		{Name: "spikes", Label: "Spikes", NonNegative: true, Meaning: "The spikes of all neurons in all samples."},
 		{
 			Name: "overlap", Label: "Overlap", Rate: true, Chance: new(0.0), Headline: true,
 			Meaning: "The spikes that each neuron's count has in common with the healthy network's, over those that either has.",

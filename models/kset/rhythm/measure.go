@@ -41,12 +41,12 @@ func Measure(traces [][]float64, stepMS float64) Summary {
 // Metrics describes the values of a Summary.
 func Metrics() []results.Metric {
 	metrics := []results.Metric{
-		{Name: "frequency", Label: "Dominant frequency (Hz)", Meaning: "The peak of the outputs' mean spectrum, or 0 if they do not oscillate."},
-		{Name: "amplitude", Label: "Amplitude (a.u.)", Meaning: "The standard deviation of an output over time, averaged over the outputs."},
+		{Name: "frequency", Label: "Dominant frequency (Hz)", NonNegative: true, Meaning: "The peak of the outputs' mean spectrum, or 0 if they do not oscillate."},
+		{Name: "amplitude", Label: "Amplitude (a.u.)", NonNegative: true, Meaning: "The standard deviation of an output over time, averaged over the outputs."},
 	}
 	for _, band := range bands {
 		metrics = append(metrics, results.Metric{
-			Name: band.name + "_power", Label: band.label + " power (a.u.²)", Diagnostic: band.name != "gamma",
+			Name: band.name + "_power", Label: band.label + " power (a.u.²)", NonNegative: true, Diagnostic: band.name != "gamma",
 			Meaning: fmt.Sprintf("The outputs' mean power from %g to %g Hz.", band.low, band.high),
 		})
 	}

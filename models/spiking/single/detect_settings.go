@@ -73,11 +73,11 @@ func (s *DetectSettings) profile() family.Profile {
 				Meaning: "The share of the pattern's presentations during which the neuron fired. Firing all the time also scores 100%, so read it with the false alarms.",
 			},
 			falseAlarmMetric: {
-				Name: "false_alarms", Label: "False alarms per second",
+				Name: "false_alarms", Label: "False alarms per second", NonNegative: true,
 				Meaning: "The spikes outside the pattern, per second of the test.",
 			},
 			latencyMetric: {
-				Name: "latency", Label: "Latency (ms)",
+				Name: "latency", Label: "Latency (ms)", NonNegative: true,
 				Meaning: "The mean time from the start of the pattern to the first spike, over the hits. With no hit it is 50 ms, the length of the pattern.",
 			},
 		},

@@ -74,7 +74,7 @@ func (s *GenerateSettings) profile() family.Profile {
 				Meaning: "The targets hit within the tolerance, as a share of the targets and the extra spikes together.",
 			},
 			timingMetric: {
-				Name: "timing_error", Label: "Timing error (ms)",
+				Name: "timing_error", Label: "Timing error (ms)", NonNegative: true,
 				Meaning: "The mean time from a target to the nearest spike. A silent neuron scores the length of the pattern.",
 			},
 			epochsMetric: {
