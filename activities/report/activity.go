@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,7 +51,12 @@ func (p *page) writeActivity() {
 			how = foldedInPrintToo
 		}
 		p.fold(how, p.sceneLabel(scene.Condition), func() {
-			p.writeScene(scene)
+			earlier := p.Scenes[:i]
+			if same := slices.IndexFunc(earlier, func(e results.Illustration) bool { return reflect.DeepEqual(e.Scene, scene.Scene) }); same >= 0 {
+				p.writeNote("The activity is the same as under " + p.sceneLabel(earlier[same].Condition) + ".")
+				return
+			}
+			p.writeScene(scene, earlier)
 			if v := slices.IndexFunc(views, func(v view) bool { return v.Condition == scene.Condition }); v >= 0 {
 				p.writeProjections(views[v])
 			}
@@ -59,21 +64,29 @@ func (p *page) writeActivity() {
 	}
 }
 
-func (p *page) writeScene(scene *results.Illustration) {
+func (p *page) writeScene(scene *results.Illustration, earlier []results.Illustration) {
 	label := p.sceneLabel(scene.Condition)
 	if scene.Caption != "" {
 		p.writeNote(scene.Caption)
 	}
-	if r := scene.Raster; r != nil {
+	same := slices.IndexFunc(earlier, func(e results.Illustration) bool { return reflect.DeepEqual(e.Raster, scene.Raster) })
+	if r := scene.Raster; r != nil && same >= 0 {
+		p.writeNote("The raster of spikes is the same as under " + p.sceneLabel(earlier[same].Condition) + ".")
+	} else if r != nil {
 		raster := figure.Raster{Title: "Spikes", Subtitle: label, LinesLabel: r.Label, Trains: trainsOf(r), SecondsPerStep: r.SecondsPerStep}
-		caption := "The spikes of each neuron over time. "
+		caption := "The spikes of each row over time. "
 		if raster.Trains.Count() == 0 {
 			caption = "None of these neurons fired. "
 		}
 		p.writeFigure(raster.Draw(), caption+r.Caption, "raster", label)
 	}
 	var narrow []panel
+	var flat []string
 	for _, plot := range scene.Plots {
+		if level, ok := commonLevel(plot); ok {
+			flat = append(flat, fmt.Sprintf("%s is not drawn, since every line stays at %s.", plot.Title, significant(level, 4)))
+			continue
+		}
 		chart, caption := chartOf(plot)
 		if chart.Subtitle = label; chart.Wide {
 			p.writeFigure(chart.Draw(), caption, "activity", label, plot.Title)
@@ -82,6 +95,21 @@ func (p *page) writeScene(scene *results.Illustration) {
 		}
 	}
 	p.writePanels("activity", narrow)
+	for _, note := range flat {
+		p.writeNote(note)
+	}
+}
+
+// commonLevel reports whether a plot has several lines that all keep to one value, and so hide each other.
+func commonLevel(plot results.Plot) (level float64, ok bool) {
+	var values []float32
+	for _, line := range plot.Lines {
+		values = append(values, line.Y...)
+	}
+	if values = slices.Compact(values); len(plot.Lines) < 2 || len(values) != 1 {
+		return 0, false
+	}
+	return float64(values[0]), true
 }
 
 func trainsOf(r *results.Raster) encode.Trains {
@@ -149,13 +177,4 @@ func axisOver(label string, values []float64, log bool) figure.Axis {
 }
 
 // powerText is "10⁻⁶" or "2×10⁻⁶".
-func powerText(value float64) string {
-	exponent := int(math.Floor(math.Log10(value) + 1e-9))
-	raised := strings.Map(func(r rune) rune {
-		if r == '-' {
-			return '⁻'
-		}
-		return []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")[r-'0']
-	}, strconv.Itoa(exponent))
-	return strings.TrimPrefix(fmt.Sprintf("%.0f×10%s", value/math.Pow10(exponent), raised), "1×")
-}
+func powerText(value float64) string { return strings.TrimPrefix(scientific(value, 0), "1×") }

@@ -137,3 +137,14 @@ func TestUnsoundSimulationsOpenTheFindings(t *testing.T) {
 		}
 	}
 }
+
+func TestActivityIsNotRepeated(t *testing.T) {
+	flat := wave(-100)
+	flat.Plots = []results.Plot{{Title: "Gene expression", Lines: []results.Line{{Y: []float32{1, 1}}, {Y: []float32{1, 1}}}}}
+	page := pageOf(t, illustrated(wave(-100), wave(-100), flat))
+	wantAll(t, page, "The activity is the same as under healthy.", "The raster of spikes is the same as under healthy.",
+		"Gene expression is not drawn, since every line stays at 1.")
+	if rasters := strings.Count(page, `<figure class="raster"`); rasters != 1 {
+		t.Errorf("%d rasters", rasters)
+	}
+}

@@ -129,7 +129,8 @@ func (p *page) writeProjections(v view) {
 	}
 	rates := func(field results.Field, peak float64) figure.Projection {
 		return figure.Projection{Values: valuesOf(field, len(b.Positions)), Peak: peak, Scale: "firing rate", Format: func(rate float64) string {
-			return significant(rate, 3) + " " + b.RateUnit
+			// A half rounds up, as it does in brain.js.
+			return significant(math.Nextafter(rate, math.Inf(1)), 3) + " " + b.RateUnit
 		}}
 	}
 	if b.Rates.Levels != nil {

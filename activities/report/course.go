@@ -12,6 +12,8 @@ import (
 // maxCourseVariants bounds how many variants of one entry are drawn step by step.
 const maxCourseVariants = 8
 
+var stillWorking = results.Metric{Name: "survival", Label: "Still working", Rate: true}
+
 // courses lists the damage entries that run over time, each with its variants.
 func (s *study) courses() [][]lesion {
 	return byEntry(slices.DeleteFunc(slices.Clone(s.lesions), func(l lesion) bool { return !l.timed() && len(s.tracedMetrics(l)) == 0 }))
@@ -85,6 +87,7 @@ func (s *study) coursePanels(l lesion) []panel {
 		omitted = fmt.Sprintf(" %d of the %d levels are shown.", len(levels), len(l.Levels))
 	}
 	var panels []panel
+	preferLog := l.timed()
 	add := func(m results.Metric, rules []figure.Rule, caption string, points func(results.Condition) []figure.Point) {
 		for _, treatments := range comparisons {
 			chart := l.courseChart(levels, treatments, points)
@@ -92,16 +95,24 @@ func (s *study) coursePanels(l lesion) []panel {
 				continue
 			}
 			chart.Title, chart.Subtitle, chart.Rules = m.Label+", "+l.Name, s.variantLabel(l.variant), rules
-			chart.X, chart.Y = timeAxis("Step", chart.Lines, l.timed()), scoreAxis(m, chart)
+			chart.X, chart.Y = timeAxis("Step", chart.Lines, preferLog), scoreAxis(m, chart)
+			for i, line := range chart.Lines {
+				// A log scale would put step 0 at step 1, as a jump. A staircase is level there.
+				if chart.X.Log && m.Name != stillWorking.Name && len(line.Points) > 1 && line.Points[0].X == 0 {
+					chart.Lines[i].Points = line.Points[1:]
+				}
+			}
 			panels = append(panels, panel{chart, caption + omitted, slices.Concat([]string{l.Name, m.Name, chart.Subtitle}, treatments[1:])})
 		}
 	}
 	ended := ""
 	if l.timed() {
 		ended = " A run that has failed keeps its last value."
-		add(results.Metric{Name: "survival", Label: "Still working", Rate: true}, nil,
+		add(stillWorking, nil,
 			"The share of networks whose error has yet to pass "+levelText(l.UntilError)+kaplanMeier,
 			func(c results.Condition) []figure.Point { return survivalPoints(s.survival(c, l.lead())) })
+		// Where the runs fail at much the same time, a log scale would squeeze their declines together.
+		preferLog = slices.ContainsFunc(panels, func(p panel) bool { return p.chart.X.Log })
 	}
 	for _, m := range s.tracedMetrics(l) {
 		rules := s.references(l.variant, m, figure.Neutral)

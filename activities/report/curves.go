@@ -189,6 +189,13 @@ func (s *study) panel(responses []response, treatments []string) figure.Chart {
 	for dash, repair := range treatments {
 		key := figure.Key{Style: figure.Style{Hue: dash, Dash: dash}, Label: repairText(repair)}
 		isRefitted := refits && dash == len(treatments)-1
+		// A repair keeps its colour in every panel while there are colours enough, with one for the refit.
+		if repairs := first.variant.Repairs; len(repairs)+2 <= figure.Hues {
+			key.Style.Hue = 1 + slices.IndexFunc(repairs, func(r results.Repair) bool { return r.Name == repair })
+			if isRefitted {
+				key.Style.Hue = 1 + len(repairs)
+			}
+		}
 		if isRefitted {
 			key.Label = "refitted readout"
 		} else if refits && dash == 0 {

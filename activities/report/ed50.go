@@ -25,14 +25,19 @@ func (s *study) ed50Cell(l lesion, repair string, m results.Metric) cell {
 	} else if known(start) && known(m.Chance) && *start <= *m.Chance {
 		return cell{text: ed50Undefined, note: "healthy is no better than chance"}
 	}
-	beyond := " to beyond " + levelText(l.severest())
+	// A missing bound lies outside the levels: past the most severe or, where an entry does harm
+	// even at its harmless level, before the mildest.
+	mild, severe := ed50.Low, ed50.High
+	if l.severest() < l.Harmless {
+		mild, severe = severe, mild
+	}
 	switch {
 	case bounded(ed50):
 		shown.note = bounds(ed50, l.interpolated)
-	case known(ed50.Low):
-		shown.note = l.interpolated(*ed50.Low) + beyond
-	case known(ed50.High):
-		shown.note = l.interpolated(*ed50.High) + beyond
+	case known(mild):
+		shown.note = l.interpolated(*mild) + " to beyond " + levelText(l.severest())
+	case known(severe):
+		shown.note = "before " + levelText(l.Levels[0]) + " to " + l.interpolated(*severe)
 	}
 	return shown
 }

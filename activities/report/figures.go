@@ -69,10 +69,13 @@ func (p *page) writePanels(kind string, panels []panel) {
 		p.writeOmission(maxPanels, len(panels), "panels")
 		panels = panels[:maxPanels]
 	}
-	write(panels[:min(len(panels), maxOpenPanels)])
-	if rest := len(panels) - maxOpenPanels; rest > 0 {
-		p.fold(foldedOnScreen, counted(rest, "more panel"), func() { write(panels[maxOpenPanels:]) })
+	rest := len(panels) - maxOpenPanels
+	if rest <= 1 {
+		write(panels)
+		return
 	}
+	write(panels[:maxOpenPanels])
+	p.fold(foldedOnScreen, counted(rest, "more panel"), func() { write(panels[maxOpenPanels:]) })
 }
 
 func panelOf(index, count int) string { return fmt.Sprintf("panel %d of %d", index+1, count) }

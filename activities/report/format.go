@@ -10,9 +10,10 @@ import (
 )
 
 const (
-	missing    = "–"
-	minus      = "−"
-	notReached = "not reached"
+	missing       = "–"
+	minus         = "−"
+	notReached    = "not reached"
+	undamagedText = "healthy"
 )
 
 func known(value *float64) bool {
@@ -74,7 +75,7 @@ func (u unit) timeTitle(label, statistic string) string {
 	return withNote(label+", "+statistic, u.tick+"s")
 }
 
-func (u unit) number(value float64) string { return decimal(value*u.factor, u.decimals) }
+func (u unit) number(value float64) string { return rounded(value*u.factor, u.decimals) }
 
 func (u unit) score(value *float64) string {
 	switch {
@@ -105,7 +106,7 @@ func (u unit) size(difference float64) string {
 	size := math.Abs(difference * u.factor)
 	for decimals := u.changeDecimals; decimals <= u.changeDecimals+3; decimals++ {
 		if size*math.Pow10(decimals) > 0.5 {
-			return decimal(size, decimals)
+			return rounded(size, decimals)
 		}
 	}
 	return decimal(0, u.changeDecimals)
@@ -130,12 +131,35 @@ func decimal(value float64, decimals int) string {
 	return digits
 }
 
+// rounded is decimal, without the decimals that would follow a fourth significant digit.
+func rounded(value float64, decimals int) string {
+	for decimals > 0 && math.Abs(value) >= math.Pow10(4-decimals) {
+		decimals--
+	}
+	return decimal(value, decimals)
+}
+
+// scientific is "3.1×10⁻⁶", with so many decimals, or "0".
+func scientific(value float64, decimals int) string {
+	if value == 0 {
+		return "0"
+	}
+	mantissa, power, _ := strings.Cut(strconv.FormatFloat(value, 'e', decimals, 64), "e")
+	exponent, _ := strconv.Atoi(power)
+	return strings.Replace(mantissa, "-", minus, 1) + "×10" + strings.Map(func(r rune) rune {
+		if r == '-' {
+			return '⁻'
+		}
+		return []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")[r-'0']
+	}, strconv.Itoa(exponent))
+}
+
 func isZero(digits string) bool { return strings.Trim(digits, "0.") == "" }
 
 // significant formats a value with at most so many significant digits, and no exponent.
 func significant(value float64, digits int) string {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'e', digits-1, 64), 64)
-	return strings.Replace(strconv.FormatFloat(rounded, 'f', -1, 64), "-", minus, 1)
+	kept, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'e', digits-1, 64), 64)
+	return strings.Replace(strconv.FormatFloat(kept, 'f', -1, 64), "-", minus, 1)
 }
 
 // levelText shows a level as its author wrote it, without the noise of a computed range.
@@ -216,7 +240,7 @@ func brief(name string) string {
 // damageText is "prune 0.5", or "healthy".
 func damageText(damage string, level float64) string {
 	if damage == results.None {
-		return "healthy"
+		return undamagedText
 	}
 	return brief(damage) + " " + levelText(level)
 }

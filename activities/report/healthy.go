@@ -70,5 +70,9 @@ func (s *study) healthyDots(m results.Metric) (rows []figure.Dot, rules []figure
 			}
 		}
 	}
+	// The lines of several baselines would look alike, and each has its dot.
+	if chance := slices.DeleteFunc(slices.Clone(rules), func(r figure.Rule) bool { return r.Style.Dash == figure.Dashed }); len(rules) > len(chance)+1 {
+		return rows, chance
+	}
 	return rows, rules
 }

@@ -169,8 +169,11 @@ func (p *page) writeFindings() {
 	}
 	p.Printf("</div>\n")
 	if len(scored(p.lesions)) > 0 {
-		p.writeNote("Changes are paired by replicate: damage is set against the healthy network, " +
-			"and a repair against the same network untreated.")
+		note := "Changes are paired by replicate: damage is set against the healthy network"
+		if slices.ContainsFunc(p.networks, func(v *results.Variant) bool { return len(v.Repairs) > 0 }) {
+			note += ", and a repair against the same network untreated"
+		}
+		p.writeNote(note + ".")
 	}
 	if len(p.ED50) > 0 {
 		p.writeNote(ed50Meaning)

@@ -46,6 +46,7 @@ func TestED50SaysWhatLiesBeyondTheLevels(t *testing.T) {
 		"ED50 is 0.412 (0.400 to 0.430).":            interval(0.41234, 0.4, 0.43),
 		"ED50 is 0.490 (0.470 to beyond 0.5).":       {Estimate: new(0.49), Low: new(0.47)},
 		"ED50 is not reached (0.480 to beyond 0.5).": {Low: new(0.48)},
+		"ED50 is 0.150 (before 0.1 to 0.200).":       {Estimate: new(0.15), High: new(0.2)},
 	} {
 		f := single().findings()
 		for i := range f.ED50 {
@@ -53,7 +54,14 @@ func TestED50SaysWhatLiesBeyondTheLevels(t *testing.T) {
 		}
 		wantAll(t, highlights(f), want)
 	}
-	f := single().findings()
+	downwards := single()
+	downwards.damage = []results.Damage{decay}
+	f := downwards.findings()
+	for i := range f.ED50 {
+		f.ED50[i].Interval = results.Interval{Estimate: new(0.7), High: new(0.8)}
+	}
+	wantAll(t, highlights(f), "ED50 is 0.700 (0.800 to beyond 0.6).")
+	f = single().findings()
 	f.Variants[0].Metrics[1].Chance = new(0.95)
 	wantAll(t, highlights(f), "ED50 is undefined (healthy is no better than chance).")
 }

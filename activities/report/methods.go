@@ -19,10 +19,7 @@ type statement struct {
 }
 
 func (p *page) writeMethods() {
-	var network, baselines, damage, repairs, metrics, replicates []statement
-	for _, v := range p.baselines {
-		baselines = append(baselines, statements(v, v.Name, v.Methods)...)
-	}
+	var network, damage, repairs, metrics, replicates []statement
 	for _, v := range p.networks {
 		network = append(network, statements(v, "", v.Methods)...)
 		for _, d := range v.Damage {
@@ -38,7 +35,7 @@ func (p *page) writeMethods() {
 			fmt.Sprintf("Each condition ran on %s, from random seed %d.", counted(v.Replicates, "replicate"), v.Seed))...)
 	}
 	p.writeTopics("Network and task", network)
-	p.writeTopics("Baseline", baselines)
+	p.writeTopics("Baselines", p.baselineStatements())
 	p.writeTopics("Damage", damage)
 	p.writeTopics("Repair", repairs)
 	p.writeTopics("Metrics", metrics)
@@ -47,6 +44,27 @@ func (p *page) writeMethods() {
 		p.Printf("<p>%s</p>\n", p.Statistics)
 	}
 	p.Printf("<p>The SHA-256 digest of the trial rows is <code>%s</code>.</p>\n", p.Digest)
+}
+
+// baselineStatements has a topic for each kind of baseline, however many variants have one, and a
+// last topic for what all kinds share.
+func (s *study) baselineStatements() []statement {
+	kind := func(v *results.Variant) string { return settings(v.Name)[0] }
+	var all []statement
+	for _, v := range s.baselines {
+		all = append(all, statements(v, kind(v), v.Methods)...)
+	}
+	if len(groupBy(s.baselines, kind)) < 2 {
+		return all
+	}
+	var shared []statement
+	for _, same := range groupBy(all, func(one statement) string { return one.sentence }) {
+		if len(speakers(same)) == len(s.baselines) {
+			shared = append(shared, statement{topic: "Every baseline", sentence: same[0].sentence})
+			all = slices.DeleteFunc(all, func(one statement) bool { return one.sentence == same[0].sentence })
+		}
+	}
+	return append(all, shared...)
 }
 
 func statements(v *results.Variant, topic, text string) []statement {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/lesionlab/lesionlab/models/classify"
 	"github.com/lesionlab/lesionlab/models/deploy"
@@ -63,33 +64,43 @@ func (b *Batch) Page() []byte {
 		p.writeList(b.Sentences())
 		p.writeNote("predictions.csv has every case, with its scores and any flag.")
 	}}}
-	var flagged []string
-	for _, one := range b.Predictions {
-		if one.Flag != "" {
-			flagged = append(flagged, fmt.Sprintf("%s (subject %s): %s.", one.Sample, one.Subject, one.Reason))
-		}
-	}
-	if len(flagged) > 0 {
-		sections = append(sections, section{"flagged", "Flagged cases", func() {
-			if len(flagged) > maxPrintRows {
-				p.writeOmission(maxPrintRows, len(flagged), "flagged cases")
-			}
-			p.writeList(flagged[:min(len(flagged), maxPrintRows)])
-		}})
+	if flagged := slices.DeleteFunc(slices.Clone(b.Predictions), func(one deploy.Prediction) bool { return one.Flag == "" }); len(flagged) > 0 {
+		sections = append(sections, section{"flagged", "Flagged cases", func() { p.writeFlagged(flagged) }})
 	}
 	if len(b.Problems) > 0 {
 		sections = append(sections, section{"problems", "Problems in the files", func() { p.writeFileProblems(b.Problems) }})
 	}
 	sections = append(sections, section{"methods", "Methods", func() {
+		ofRecordings := ""
 		if c := b.Model.Cohort; c != nil {
 			p.Printf("<p>%s</p>\n", c.Describe(c.Form))
+			ofRecordings = "EEG was judged likewise by the correlations between its channels and by its fast activity. "
 		}
-		p.Printf("<p>Nothing was fitted across the new cases, so no score depends on the rest of the batch. " +
-			"A case was flagged if its features lay further from the training cases than 97 in 100 of those lay from the others, or its activity or amplitude was outside their range. " +
-			"EEG was judged likewise by the correlations between its channels and by its fast activity. " +
-			"Intervals resample subjects, or the runs of a single subject, and include flagged cases.</p>\n")
+		p.Printf("<p>Nothing was fitted across the new cases, so no score depends on the rest of the batch. "+
+			"A case was flagged if its features lay further from the training cases than 97 in 100 of those lay from the others, or its activity or amplitude was outside their range. "+
+			"%sIntervals resample subjects, or the runs of a single subject, and include the cases flagged as unlike the training data.</p>\n", ofRecordings)
 	}})
 	return p.writePage(sections)[pageFile]
+}
+
+// writeFlagged keeps the training cases apart, since they share one reason and may be many.
+func (p *page) writeFlagged(flagged []deploy.Prediction) {
+	var doubts []string
+	seen := table{title: "In the training data, which flatters their scores", labels: 2, header: []string{"Case", "Subject"}}
+	for _, one := range flagged {
+		if one.Flag == deploy.InTraining {
+			seen.rows = append(seen.rows, []cell{{text: one.Sample}, {text: one.Subject}})
+		} else {
+			doubts = append(doubts, fmt.Sprintf("%s (subject %s): %s.", one.Sample, one.Subject, one.Reason))
+		}
+	}
+	if len(doubts) > maxPrintRows {
+		p.writeOmission(maxPrintRows, len(doubts), "flagged cases")
+	}
+	if len(doubts) > 0 {
+		p.writeList(doubts[:min(len(doubts), maxPrintRows)])
+	}
+	p.writeGroup("", []table{seen})
 }
 
 func (p *page) writeList(items []string) {

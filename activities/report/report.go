@@ -17,7 +17,7 @@ import (
 )
 
 // Revision enters the report's store key. Raise it whenever Render's output changes.
-const Revision = 14
+const Revision = 15
 
 const pageFile = "report.html"
 

@@ -137,7 +137,7 @@ func decodePNG(t *testing.T, uri []byte) *image.Paletted {
 }
 
 func TestOutputChangesOnlyWithRevision(t *testing.T) {
-	golden := map[int]string{14: "0461903ce8a3a2cdefb2401f9af4c4e26bfd2864ec4b55a5fcdaba46a5b276db"}
+	golden := map[int]string{15: "c79abc14139ac81893a97542d488a06926b9fe6e94945f1e06c940c22539c79e"}
 	digest := sha256.New()
 	all := shapes()
 	for _, name := range slices.Sorted(maps.Keys(all)) {
@@ -254,11 +254,38 @@ func TestPublishedFigures(t *testing.T) {
 func TestTables(t *testing.T) {
 	page := pageOf(t, single().findings())
 	wantAll(t, page,
-		`<td class="name">prune 0.5<td class="name">none<td>55.0 <small>(53.2 to 56.8)</small>`,
+		`<th class="name">Repair</th><th>Response rate (%)</th><th>Recall rate (%)</th>`,
+		`<td>55.0 <small>(53.2 to 56.8)</small>`,
 		`<td class="name">undamaged<td><b>−40.0</b> <small>(−42.1 to −37.9)</small><td>&lt;0.001`,
 		`<td>−1.6 <small>(−3.7 to +0.5)</small><td>0.400`)
 	wantNone(t, page, "<details")
 	wantAll(t, pageOf(t, usual()), `<details class="printed"><summary>model.rule=storkey (16 rows)`)
+}
+
+func TestScoresKeepTheirSignificantDigits(t *testing.T) {
+	for want, score := range map[string]results.Interval{
+		"118900 <small>(115248 to 122502)": interval(118900.333, 115248.254, 122502.224),
+		"62.37 <small>(9.957 to 172.1)":    interval(62.372, 9.957, 172.088),
+		"3.1×10⁻⁶ <small>(0 to 1.2×10⁻⁵)":  interval(3.14e-6, 0, 1.2e-5),
+	} {
+		b := newBuilder()
+		b.network("main", 0.9, 0, nil)
+		b.Summary[1].Interval = score
+		wantAll(t, pageOf(t, b.Findings), "<td>"+want)
+	}
+}
+
+func TestBaselinesShareTheirTableAndTheirCommonMethods(t *testing.T) {
+	b := builder{classification()}
+	b.Variants[1].Methods = "It was a regression. There were four folds."
+	for _, name := range []string{"baseline/stumps", "baseline/stumps,seed=2"} {
+		v := b.network(name, 0.8, 0, nil)
+		v.Baseline, v.Methods = true, "It had stumps. There were four folds."
+	}
+	page := pageOf(t, b.Findings)
+	wantAll(t, page, `<tr><td class="name">baseline/logistic<td>97.0`, `<tr><td class="name">baseline/stumps<td>80.0`,
+		"<b>baseline/logistic.</b> It was a regression.</p>\n<p><b>baseline/stumps.</b> It had stumps.</p>\n<p><b>Every baseline.</b> There were four folds.</p>")
+	wantNone(t, page, `<th class="name">Repair`)
 }
 
 func TestMethodsSayEachThingOnce(t *testing.T) {

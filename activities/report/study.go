@@ -104,6 +104,10 @@ func (s *study) difference(c results.Condition, m results.Metric, versus results
 }
 
 func (s *study) differenceFrom(c results.Condition, m results.Metric, versus results.Versus, baseline string) results.Difference {
+	// This would set the epochs of retraining against those of the first training, under another limit.
+	if m.Time && versus == results.VersusUntreated && c.Damage == results.None {
+		return results.Difference{}
+	}
 	if d := s.differences[differenceKey{scoreKey{c, m.Name}, versus, baseline}]; d != nil {
 		return *d
 	}

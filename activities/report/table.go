@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -48,6 +49,10 @@ func (u unit) cell(i results.Interval) cell {
 	if u.isTime() && !known(i.Estimate) {
 		return cell{text: notReached, note: u.bounds(i)}
 	}
+	// A weak band's power, for one, would read as zero. Anything smaller still is a rounding error.
+	if u == plain && known(i.Estimate) && isZero(u.number(*i.Estimate)) && math.Abs(*i.Estimate) > 1e-12 {
+		return intervalCell(i, func(value float64) string { return scientific(value, 1) })
+	}
 	shown := intervalCell(i, u.number)
 	shown.note = u.bounds(i)
 	return shown
@@ -59,10 +64,28 @@ func (t table) withoutEmptyColumns() table {
 		if slices.ContainsFunc(t.rows, func(row []cell) bool { return row[column].text != missing }) {
 			continue
 		}
-		t.header = slices.Delete(t.header, column, column+1)
-		for i, row := range t.rows {
-			t.rows[i] = slices.Delete(row, column, column+1)
+		t = t.withoutColumn(column)
+	}
+	return t
+}
+
+// withoutIdleLabels drops the columns that call every row healthy or untreated, unless no other names the rows.
+func (t table) withoutIdleLabels() table {
+	for column := t.labels - 1; column >= 0 && t.labels > 1; column-- {
+		if !slices.ContainsFunc(t.rows, func(row []cell) bool { return row[column].text != undamagedText && row[column].text != results.None }) {
+			t = t.withoutColumn(column)
 		}
+	}
+	return t
+}
+
+func (t table) withoutColumn(column int) table {
+	if column < t.labels {
+		t.labels--
+	}
+	t.header = slices.Delete(t.header, column, column+1)
+	for i, row := range t.rows {
+		t.rows[i] = slices.Delete(row, column, column+1)
 	}
 	return t
 }

@@ -58,11 +58,13 @@ func (s *study) timeTable(all []results.Condition, m results.Metric) table {
 	u := unitOf(m)
 	t := table{
 		title: brief(m.Label), labels: 3,
-		header:   []string{"Variant", "Damage", "Repair", withNote("Median", u.tick+"s"), "Runs", "Censored", "Limit", withNote("Mean against no repair", u.tick+"s")},
-		footnote: "Censored runs were still going at the limit. They count towards the median, and enter a mean as the limit.",
+		header: []string{"Variant", "Damage", "Repair", withNote("Median", u.tick+"s"), "Runs", "Censored", "Limit", withNote("Mean against no repair", u.tick+"s")},
 	}
 	for _, c := range all {
 		if survival := s.survival(c, m); survival != nil {
+			if survival.Censored > 0 {
+				t.footnote = "Censored runs were still going at the limit. They count towards the median, and enter a mean as the limit."
+			}
 			t.rows = append(t.rows, slices.Concat([]cell{{text: brief(c.Variant)}}, conditionCells(c), []cell{
 				s.scoreCell(c, m),
 				{text: strconv.Itoa(survival.N)},
@@ -72,7 +74,7 @@ func (s *study) timeTable(all []results.Condition, m results.Metric) table {
 			}))
 		}
 	}
-	return s.withoutLoneVariant(t.withoutEmptyColumns())
+	return s.withoutLoneVariant(t.withoutEmptyColumns()).withoutIdleLabels()
 }
 
 // limitText is a dash where no run was censored, since no run then shows where the limit lay.

@@ -108,7 +108,11 @@ func (s *study) evidence(v *results.Variant) []string {
 	}
 	if people := len(review.Neighbourhoods); people > 0 && len(review.Classes) > 0 {
 		alike := slices.DeleteFunc(slices.Clone(review.Neighbourhoods), func(n results.Neighbourhood) bool { return !n.OneClass })
-		lines = append(lines, fmt.Sprintf("For %d of %d people the nearest cohort had one class only, which was then the prediction; neighbours.csv lists the cohorts.", len(alike), people))
+		line := "Every person’s nearest cohort had more than one class"
+		if len(alike) > 0 {
+			line = fmt.Sprintf("For %d of %d people the nearest cohort had one class only, which was then the prediction", len(alike), people)
+		}
+		lines = append(lines, line+"; neighbours.csv lists the cohorts.")
 	}
 	return lines
 }

@@ -28,8 +28,8 @@ type tick struct {
 // Without slack, 0.3/0.1 falling just short of 3 would add an empty interval.
 const slack = 1e-6
 
-// logSlack is less than a pixel. Without it, epoch 10,001 would add an empty decade.
-const logSlack = 1e-3
+// endSlack is less than a pixel. Without it, epoch 10,001 would add an empty interval or decade.
+const endSlack = 1e-3
 
 // ticks returns round values that enclose the axis, in its direction.
 func (a Axis) ticks() []tick {
@@ -48,7 +48,7 @@ func (a Axis) ticks() []tick {
 	if a.Whole && step < 1 {
 		step, decimals = 1, 0
 	}
-	first, last := int(math.Floor(low/step+slack)), int(math.Ceil(high/step-slack))
+	first, last := int(math.Floor(low/step+slack)), int(math.Ceil(high/step-endSlack))
 	ticks := make([]tick, last-first+1)
 	for i := range ticks {
 		multiple := first + i
@@ -78,7 +78,7 @@ func (a Axis) logTicks() []tick {
 			if t.value <= a.From*(1+slack) {
 				ticks = ticks[:0]
 			}
-			if ticks = append(ticks, t); len(ticks) > 1 && t.value >= a.To*(1-logSlack) {
+			if ticks = append(ticks, t); len(ticks) > 1 && t.value >= a.To*(1-endSlack) {
 				return ticks
 			}
 		}

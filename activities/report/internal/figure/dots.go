@@ -20,6 +20,11 @@ type Dot struct {
 	Absent string
 }
 
+// blank clears the place of a line of text, so that the grid and the rules do not strike through it.
+func (c *canvas) blank(left, middle, width float64) {
+	c.Printf(`<path stroke="#fff" stroke-width="%.0f" d="M%.1f %.1fh%.1f"/>`, float64(fontSize), left-1, middle, width+2)
+}
+
 // Draw renders the dots.
 func (d Dots) Draw() Drawing {
 	c := &canvas{width: chartWidth}
@@ -39,23 +44,23 @@ func (d Dots) Draw() Drawing {
 		c.rule(rule.Style, position{x.at(rule.Y), top}, position{x.at(rule.Y), y.start})
 	}
 	for i, row := range d.Rows {
-		// A white outline keeps the grid and the rules from striking through the text.
-		c.Printf(`<g stroke="#fff" stroke-width="3" paint-order="stroke">`)
 		for n, line := range labels[i] {
 			if n > 0 {
 				top += lineHeight
 			}
+			c.blank(x.start, top+8, textWidth(line))
 			c.text(x.start, top+8, atStart, line)
 		}
 		dotY := top + 21
 		top += dotPitch
 		if row.Absent != "" {
+			c.blank(x.end-textWidth(row.Absent), dotY, textWidth(row.Absent))
 			c.Printf(`<g fill="%s" font-style="italic">`, mutedInk)
 			c.text(x.end, dotY, atEnd, row.Absent)
-			c.Printf(`</g></g>`)
+			c.Printf(`</g>`)
 			continue
 		}
-		c.Printf(`</g><path stroke="%s" d="M%.1f %.1fH%.1f"/>`, gridInk, x.start, dotY, x.end)
+		c.Printf(`<path stroke="%s" d="M%.1f %.1fH%.1f"/>`, gridInk, x.start, dotY, x.end)
 		c.stroke(row.Style, []position{{x.at(row.Point.Low), dotY}, {x.at(row.Point.High), dotY}})
 		c.markers(row.Style, []position{{x.at(row.Point.Y), dotY}})
 	}
