@@ -127,7 +127,7 @@ func oddLevels() *results.Findings {
 	b := newBuilder()
 	randomise := results.Damage{Name: "randomise", Axis: "Weights randomised", Levels: []float64{1, 2}}
 	sensitivity := results.Damage{Name: "sensitivity", Axis: "Sensitivity λ", Harmless: 1, TwoSided: true, Levels: []float64{0.25, 0.5, 2}}
-	ageing := results.Damage{Name: "ageing", Kind: "ageing", Axis: "Disease slope", Levels: []float64{0, 0.002}, Steps: timeLimit}
+	ageing := results.Damage{Name: "ageing", Kind: "ageing", AlwaysHarms: true, Axis: "Disease slope", Levels: []float64{0, 0.002}, Steps: timeLimit}
 	b.network("main", 0.98, 0, []results.Damage{randomise, sensitivity, ageing}, "retrain")
 	b.damaged(randomise, results.None, 0.98, 0.8, 0.6)
 	b.damaged(randomise, "retrain", 0.98, 0.97, 0.9)

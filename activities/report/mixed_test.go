@@ -26,10 +26,6 @@ func TestDamageOverTime(t *testing.T) {
 
 func TestLevelsOfEveryKind(t *testing.T) {
 	f := oddLevels()
-	control := at("main", results.None, 0, "retrain")
-	builder{f}.time(control, epochs, 10)
-	builder{f}.differs(control, epochs, results.VersusUntreated, around(-2500, 1))
-	wantNone(t, pageOf(t, f), "−2500")
 	wantAll(t, highlights(f), "At sensitivity 0.25 it is 60.0%", "At sensitivity 2 it is 95.0%", "At ageing 0.002 for 10000 steps it is 55.0%", "With retrain, randomise 2")
 	wantNone(t, highlights(f), "With retrain, sensitivity", "With retrain, ageing")
 	wantAll(t, figureText(t, f, "curve-randomise-accuracy"), "|0|1|2|Weights randomised")

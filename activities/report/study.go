@@ -104,10 +104,6 @@ func (s *study) difference(c results.Condition, m results.Metric, versus results
 }
 
 func (s *study) differenceFrom(c results.Condition, m results.Metric, versus results.Versus, baseline string) results.Difference {
-	// This would set the epochs of retraining against those of the first training, under another limit.
-	if m.Time && versus == results.VersusUntreated && c.Damage == results.None {
-		return results.Difference{}
-	}
 	if d := s.differences[differenceKey{scoreKey{c, m.Name}, versus, baseline}]; d != nil {
 		return *d
 	}
@@ -176,9 +172,9 @@ func (l lesion) lead() results.Metric {
 }
 
 // joinsHealthy tells whether the undamaged network belongs on the entry's curves. It does not where
-// the harmless level ran, nor under ageing, which wears a network down even at that level.
+// the harmless level ran, nor under ageing or combined damage, which do harm even at that level.
 func (l lesion) joinsHealthy() bool {
-	return !l.timed() && l.Kind != "ageing" && !slices.Contains(l.Levels, l.Harmless)
+	return !l.timed() && !l.AlwaysHarms && !slices.Contains(l.Levels, l.Harmless)
 }
 
 // scored leaves out the entries that run until failure.

@@ -12,7 +12,7 @@ import (
 )
 
 // Revision enters the keys of tables and reports. Raise it whenever findings change.
-const Revision = 6
+const Revision = 7
 
 // Loader returns the trials of one condition.
 type Loader func(*study.Arm, *study.Condition) (trial.Trials, error)
@@ -183,7 +183,7 @@ func (a *analysis) addED50s(d int) {
 				curve[i] = a.samples[point][a.places[point].condition.Shape.Find(metric.Name)]
 			}
 			interval := stats.ED50(append([]float64{damage.Harmless}, damage.Levels...), curve, *metric.Chance)
-			if a.arm.Damage[d].AlwaysHarms() && !keepWithinLevels(&interval, damage) {
+			if damage.AlwaysHarms && !keepWithinLevels(&interval, damage) {
 				continue
 			}
 			a.findings.ED50 = append(a.findings.ED50, results.ED50{

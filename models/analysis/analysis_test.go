@@ -224,3 +224,21 @@ func TestFailuresToLoadOrEmitAreReturned(t *testing.T) {
 		}
 	}
 }
+
+func TestRetrainingIsNotSetAgainstTheFirstTraining(t *testing.T) {
+	findings := studytest.Study{Text: `
+replicates: 2
+model: {kind: feedforward, epochs: 50, criterion: 0.05}
+task: {kind: parity, bits: 2}
+damage: [{kind: prune, levels: [0.2]}]
+repair: [retrain]`}.Run(t)
+	var controls []results.Versus
+	for _, d := range findings.Differences {
+		if d.Metric == "epochs" {
+			controls = append(controls, d.Versus)
+		}
+	}
+	if !slices.Equal(controls, []results.Versus{results.VersusUndamaged}) {
+		t.Errorf("epochs are compared with %v", controls)
+	}
+}

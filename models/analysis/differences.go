@@ -53,7 +53,9 @@ func (a *analysis) addDifferences(m *measured) error {
 		}
 		for k, metric := range m.condition.Shape.Metrics {
 			j := other.condition.Shape.Find(metric.Name)
-			if j < 0 || metric.Diagnostic || metric.Time && c.versus == results.VersusBaseline {
+			// The epochs of retraining a healthy network do not compare with those of its first training.
+			isRetraining := c.versus == results.VersusUntreated && m.condition.Damage == nil
+			if j < 0 || metric.Diagnostic || metric.Time && (c.versus == results.VersusBaseline || isRetraining) {
 				continue
 			}
 			row := results.Difference{Condition: m.condition.Names, Metric: metric.Name, Versus: c.versus, N: a.arm.Replicates}

@@ -10,7 +10,7 @@ import (
 const (
 	// mostFits is as many points as a figure can show.
 	mostFits = 400
-	nullBins = 20
+	nullBins = 10
 )
 
 // Review looks into the healthy predictions of every replicate. Its intervals measure the effect of

@@ -85,7 +85,7 @@ func TestPermutationsArePooledAndTiesCountAgainstTheModel(t *testing.T) {
 	copy(cases.Null(perfect), []float64{0, 0.25, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.75, 1})
 	copy(cases.Null(guessing), []float64{0.25, 0.25, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.75})
 	test := cases.Review(1, [][]float64{perfect, guessing}, 2).Permutation
-	expect.AllNear(t, "the test", []float64{test.Observed, float64(test.Shuffles), float64(test.AsHigh), test.P, test.Percentile95, float64(test.Counts[10])},
+	expect.AllNear(t, "the test", []float64{test.Observed, float64(test.Shuffles), float64(test.AsHigh), test.P, test.Percentile95, float64(test.Counts[5])},
 		[]float64{0.75, 20, 3, 4.0 / 21, 0.75, 13}, 1e-12)
 }
 

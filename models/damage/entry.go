@@ -248,8 +248,11 @@ func (e *Entry) Describe() results.Damage {
 		sentences = append(sentences, fmt.Sprintf("It accumulated over %d steps.", e.Steps))
 	}
 	kind := kinds[e.Kind]
+	if e.confines() && (e.Kind == Prune || e.Kind == NeuronLoss) {
+		kind.axis += ", of those exposed"
+	}
 	return results.Damage{
-		Name: e.Name, Kind: e.Kind, Axis: kind.axis, Harmless: kind.harmless, Levels: e.Levels, TwoSided: e.twoSided(),
+		Name: e.Name, Kind: e.Kind, Axis: kind.axis, Harmless: kind.harmless, AlwaysHarms: e.AlwaysHarms(), Levels: e.Levels, TwoSided: e.twoSided(),
 		Steps: e.Steps, UntilError: e.UntilError, Methods: strings.Join(sentences, " "),
 	}
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // Family registers K-sets.
-var Family = family.Family{Kind: "kset", Revision: 4, New: func() family.Design { return &design{} }}
+var Family = family.Family{Kind: "kset", Revision: 5, New: func() family.Design { return &design{} }}
 
 const (
 	responseTask = "response"

@@ -99,6 +99,8 @@ type Damage struct {
 	Axis string `json:"axis"`
 	// Harmless is the level at which this damage does nothing, where curves show the healthy row.
 	Harmless float64 `json:"harmless"`
+	// AlwaysHarms says that it does harm even there, so that the healthy row is no part of its curves.
+	AlwaysHarms bool `json:"always_harms,omitempty"`
 	// Levels run from the mildest to the most severe, which for decay is downwards.
 	// When TwoSided they lie on both sides of Harmless, run upwards, and have no ED50.
 	Levels   []float64 `json:"levels"`

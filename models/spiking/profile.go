@@ -51,6 +51,9 @@ func (m *model) describe() string {
 	}
 	n := &m.network
 	sentences := []string{m.cube.Describe(), n.Neuron.Describe()}
+	if seconds := m.stimuli.secondsPerStep; seconds > 0 && 1000*seconds != n.Neuron.StepMS {
+		sentences = append(sentences, fmt.Sprintf("Each step took in %.4g ms of the recording, whose time the figures show.", 1000*seconds))
+	}
 	if n.ShortTerm != nil {
 		sentences = append(sentences, n.ShortTerm.Describe())
 	}

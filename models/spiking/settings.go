@@ -21,7 +21,7 @@ import (
 )
 
 // Family registers spiking reservoirs.
-var Family = family.Family{Kind: "reservoir", Revision: 5, New: func() family.Design { return &design{} }}
+var Family = family.Family{Kind: "reservoir", Revision: 6, New: func() family.Design { return &design{} }}
 
 const (
 	activityTask = "activity"

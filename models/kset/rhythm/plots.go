@@ -31,7 +31,7 @@ func Plots(names []string, traces [][]float64, stepMS float64, steadyFrom int) [
 		plots = append(plots, tracePlot(fmt.Sprintf("The last %d ms", closeUpMS), names, traces, stepMS, length-shown))
 	}
 	spectra := spectrumPlot("Spectrum")
-	spectra.Caption = fmt.Sprintf("The spectrum of the last %.6g ms.", float64(length-steadyFrom)*stepMS)
+	spectra.Caption = fmt.Sprintf("The spectrum of the last %.6g ms, cut off below %g.", float64(length-steadyFrom)*stepMS, faintest)
 	for i, trace := range traces {
 		spectra.Lines = append(spectra.Lines, spectrumLine(names[i], spectrumOf([][]float64{trace[steadyFrom:]}, stepMS)))
 	}

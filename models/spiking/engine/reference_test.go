@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -127,6 +128,9 @@ func TestEveryPathEqualsTheReference(t *testing.T) {
 }
 
 func TestPortableKernelsEqualTheReference(t *testing.T) {
+	if runtime.GOARCH != "amd64" {
+		t.Skip("only amd64 has other kernels than the portable ones")
+	}
 	again := exec.Command(os.Args[0], "-test.run=^TestEveryPathEqualsTheReference$")
 	again.Env = append(os.Environ(), "GODEBUG=cpu.avx2=off")
 	if output, err := again.CombinedOutput(); err != nil {

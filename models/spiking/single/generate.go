@@ -3,6 +3,7 @@ package single
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/lesionlab/lesionlab/models/random"
@@ -87,9 +88,10 @@ func (g *generator) scene(c *cell) *results.Scene {
 		}
 	}
 	weights.Name = "Weight"
+	raster := rasterOf(pattern.Activity, ticks)
 	return &results.Scene{
-		Caption: "The pattern that the neuron learnt to answer.",
-		Raster:  rasterOf(pattern.Activity, ticks),
+		Caption: fmt.Sprintf("The pattern that the neuron learnt to answer, on %d of its %d inputs.", raster.Rows, pattern.Neurons),
+		Raster:  raster,
 		Plots: []results.Plot{
 			potentialPlot(potential[:ticks], "mV", span.Threshold, "Targets", g.lesson.Desired[:targets]),
 			{Title: "Weights", X: "When the input fires (ms)", Y: "Weight (pA)", Lines: []results.Line{weights}},
