@@ -111,7 +111,8 @@ def main() -> None:
         print("|---|---|--:|--:|--:|--:|")
         own = {"simulator": alone, "simulator, one link cut": unequal, "whole command": whole}
         for name, cost in own.items():
-            print(f"| lesionlab, {name} | {setting} | {error:.4f} | {cost:.2f} | | |", flush=True)
+            checked = "" if "cut" in name else f"{error:.4f}"
+            print(f"| lesionlab, {name} | {setting} | {checked} | {cost:.2f} | | |", flush=True)
         kept = Path(args.keep or scratch)
         for peer, name in PEERS.items():
             setting, error, cost = peer_result(peer, args.seconds, args.rounds, kept)
