@@ -81,11 +81,11 @@ func (c cluster) manyBlocksLeaveShortHistories(t *testing.T) {
 
 func (c cluster) manyRoundsContinueAsNew(t *testing.T) {
 	if !*atFullScale {
-		t.Skip("it takes 500 activities to fill a history; run with -scale")
+		t.Skip("it takes 600 activities to fill a history; run with -scale")
 	}
 	l := emptyLab(t)
 	l.write("study.yaml", tinyNetworks+`replicates: 2
-search: {method: random, population: 4, generations: 200, objective: overlap, parameters: {task.cues.flip: {from: 0.05, to: 0.4}}}`)
+search: {method: random, population: 4, generations: 300, objective: overlap, parameters: {task.cues.flip: {from: 0.05, to: 0.4}}}`)
 	if _, seen := c.runWithinLimits(l, "study.yaml"); seen.continued == 0 {
 		t.Error("the study never continued as new")
 	}
