@@ -29,7 +29,7 @@ func (f *Fitted) respond(adjusted []float32, into []float64) {
 	switch {
 	case f.Stumps != nil:
 		if f.Stumps.scores(adjusted, into); !f.Regresses {
-			softmax(into)
+			kernel.Softmax(into, 1)
 		}
 	case f.Regresses:
 		f.Linear.Scores(adjusted, into)
@@ -122,21 +122,7 @@ func meansOf(x ridge.Rows, training []int) []float64 {
 	return means
 }
 
-// softmax replaces scores by probabilities.
-func softmax(scores []float64) {
-	greatest, total := slices.Max(scores), 0.0
-	for i, score := range scores {
-		if scores[i] = 1; score < greatest {
-			scores[i] = kernel.Exp(score - greatest)
-		}
-		total += scores[i]
-	}
-	for i := range scores {
-		scores[i] /= total
-	}
-}
-
-// softmaxEach is softmax for as many cases as scratch has places. The others have a row for each output.
+// softmaxEach is kernel.Softmax for as many cases as scratch has places. The others have a row for each output.
 func softmaxEach(into, scores, scratch []float64) {
 	cases := len(scratch)
 	copy(scratch, scores)

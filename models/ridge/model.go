@@ -1,11 +1,7 @@
 // Package ridge fits ridge classifiers and regressors, with the same bits on every processor.
 package ridge
 
-import (
-	"slices"
-
-	"github.com/lesionlab/lesionlab/models/internal/kernel"
-)
+import "github.com/lesionlab/lesionlab/models/internal/kernel"
 
 // Rows holds a row of finite features for each case, one after another.
 type Rows struct {
@@ -53,25 +49,7 @@ func (m *Model) Scores(row []float32, into []float64) {
 func (m *Model) Probabilities(row []float32, into []float64) {
 	into = into[:len(m.Intercepts)]
 	m.Scores(row, into)
-	softmax(into, into, 1/m.Temperature)
-}
-
-func softmax(into, scores []float64, sharpness float64) {
-	greatest := slices.Max(scores)
-	for i, score := range scores {
-		into[i] = kernel.Exp(float64((score - greatest) * sharpness))
-	}
-	normalise(into)
-}
-
-func normalise(shares []float64) {
-	total := 0.0
-	for _, share := range shares {
-		total += share
-	}
-	for i := range shares {
-		shares[i] /= total
-	}
+	kernel.Softmax(into, 1/m.Temperature)
 }
 
 // Dot keeps four sums, so that its additions do not wait for each other.

@@ -51,7 +51,7 @@ func entropySlopes(scores [][]float64, classes, sizes []int, sharpness float64) 
 	kernel.ExpEach(powers)
 	for i, row := range scores {
 		probabilities := powers[i*len(row):][:len(row)]
-		normalise(probabilities)
+		kernel.Normalise(probabilities)
 		size := float64(sizes[classes[i]])
 		expected := Dot(probabilities, row)
 		var wanted, variance float64

@@ -42,12 +42,12 @@ func (c *race) Probabilities(r *Responses, which int, into []float64) {
 				leaders[class] = max(leaders[class], sharpen(potentials[i]/greatest))
 			}
 		}
-		normalise(leaders)
+		kernel.Normalise(leaders)
 		for class, probability := range leaders {
 			into[class] += probability
 		}
 	}
-	normalise(into)
+	kernel.Normalise(into)
 }
 
 // runRanks delivers first spikes one by one until a neuron fires.

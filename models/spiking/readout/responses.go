@@ -124,16 +124,3 @@ func (r *Responses) Fit(training []int, classes []int, classCount int, stream ra
 	}
 	return newRace(r.evolve(training, classes), r.settings.Fraction)
 }
-
-// normalise turns evidence, none of it negative, into probabilities. No evidence gives equal ones.
-func normalise(evidence []float64) {
-	var total float64
-	for _, value := range evidence {
-		total += value
-	}
-	for class := range evidence {
-		if evidence[class] /= total; total == 0 {
-			evidence[class] = 1 / float64(len(evidence))
-		}
-	}
-}

@@ -1,6 +1,7 @@
 package readout
 
 import (
+	"github.com/lesionlab/lesionlab/models/internal/kernel"
 	"github.com/lesionlab/lesionlab/models/random"
 	"github.com/lesionlab/lesionlab/models/spiking/engine"
 	"github.com/lesionlab/lesionlab/models/spiking/span"
@@ -37,5 +38,5 @@ func (t timing) Probabilities(r *Responses, which int, into []float64) {
 	for class, total := range into {
 		into[class] = 1 / (1 + total/max(count, 1))
 	}
-	normalise(into)
+	kernel.Normalise(into)
 }

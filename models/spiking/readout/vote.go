@@ -33,7 +33,7 @@ type neighbour struct {
 func (v *vote) Probabilities(r *Responses, which int, into []float64) {
 	into = into[:len(v.sizes)]
 	clear(into)
-	defer normalise(into)
+	defer kernel.Normalise(into)
 	nearest := v.nearest(r.vectors.Row(which))
 	if nearest[0].distance == 0 {
 		for _, n := range nearest {
